@@ -1,0 +1,64 @@
+//! One call from the engine into a component.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+
+use super::{Body, Cues, Host, Scene, Slice, Span};
+use crate::geometry::Vec3;
+use crate::random::Random;
+
+/// Which of its methods the component runs. It ignores a hook that it does not know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub(crate) struct Hook(u32);
+
+impl Hook {
+    /// An algorithm looks over its parameters and the world. There is no state yet.
+    pub const CHECK: Self = Self(0);
+    /// Writes each state, which until then is uninitialised.
+    pub const NEW: Self = Self(1);
+    pub const STEP: Self = Self(2);
+    pub const TIMERS: Self = Self(3);
+    pub const MAIL: Self = Self(4);
+    pub const PROXIMITY: Self = Self(5);
+    pub const NEWS: Self = Self(6);
+    pub const JUDGE: Self = Self(7);
+    pub const REACH: Self = Self(8);
+    pub const TRANSMIT: Self = Self(9);
+    pub const ARRIVE: Self = Self(10);
+}
+
+/// Runs one hook for a list of agents of one group. A component that is not an algorithm gets a
+/// list of one, whose body means nothing.
+///
+/// Calls on one instance may run on several threads at once, each with agents of its own.
+#[repr(C)]
+pub(crate) struct Call<'a> {
+    pub size: usize,
+    pub hook: Hook,
+    /// The component's place among its group's roles.
+    pub role: u32,
+    /// The first draft to run. The component keeps it at the one that is running, so after a
+    /// failure it names the agent at fault.
+    pub cursor: Cell<usize>,
+    pub scene: &'a Scene<'a>,
+    pub host: &'a Host,
+    /// The first argument of every function in `host`.
+    pub session: *mut c_void,
+    /// A copy of each agent's body, in which the component sets the velocity and flags.
+    pub drafts: Slice<'a, Cell<Body>>,
+    /// One for each draft.
+    pub moves: Slice<'a, Cell<Vec3>>,
+    /// For each draft, one value for each of `keys`.
+    pub attributes: Slice<'a, Cell<f64>>,
+    /// The attributes of all of the group's roles, in [`Scene::keys`].
+    pub keys: Span,
+    /// Those that this component declared.
+    pub own_keys: Span,
+    /// The role's states, indexed by [`Body::member`]. The host owns this memory and may move it
+    /// between calls.
+    pub states: *mut u8,
+    /// The role's random streams, indexed like `states`.
+    pub randoms: *const Random,
+    pub cues: &'a Cues<'a>,
+}

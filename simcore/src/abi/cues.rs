@@ -1,0 +1,151 @@
+//! What a hook is told, beyond the scene.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use super::{Slice, Span};
+use crate::geometry::Vec3;
+use crate::id::{AgentId, Timer};
+use crate::time::Time;
+
+/// The input of one hook; the others are null.
+#[derive(Default)]
+#[repr(C)]
+pub(crate) struct Cues<'a> {
+    pub timers: Option<&'a Dealt<'a, DueTimer>>,
+    pub mail: Option<&'a Mail<'a>>,
+    pub proximity: Option<&'a Dealt<'a, Notice>>,
+    pub news: Option<&'a Cell<Judgement>>,
+    pub reach: Option<&'a Cell<Reach>>,
+    pub traffic: Option<&'a Traffic<'a>>,
+}
+
+/// Items dealt out to the drafts of a call.
+#[repr(C)]
+pub(crate) struct Dealt<'a, T> {
+    /// One for each draft.
+    pub spans: Slice<'a, Span>,
+    pub items: Slice<'a, T>,
+}
+
+impl<'a, T> Dealt<'a, T> {
+    #[inline]
+    pub fn of(&self, draft: usize) -> &'a [T] {
+        &self.items.get()[self.spans.get()[draft].range()]
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct DueTimer {
+    pub timer: Timer,
+    /// The role that set it, or [`Self::EVERY_ROLE`].
+    pub role: u32,
+}
+
+impl DueTimer {
+    pub const EVERY_ROLE: u32 = u32::MAX;
+}
+
+/// Another agent came into range or left it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Notice {
+    pub other: AgentId,
+    /// From the agent to one that entered.
+    pub offset: Vec3,
+    /// The row of one that entered, or [`Self::LEFT`].
+    pub row: u32,
+}
+
+impl Notice {
+    pub const LEFT: u32 = u32::MAX;
+}
+
+#[repr(C)]
+pub(crate) struct Mail<'a> {
+    /// Indices into the two arrays below.
+    pub inboxes: Dealt<'a, u32>,
+    pub envelopes: Slice<'a, Envelope>,
+    /// Each message as this component's table decoded it, or null if it is of another type.
+    pub contents: Slice<'a, Option<Content<'a>>>,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Envelope {
+    pub sender: AgentId,
+    pub sent: Time,
+}
+
+/// A decoded message, which threads share and none writes.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Content<'a>(pub NonNull<c_void>, pub PhantomData<&'a ()>);
+
+// SAFETY: every `Message` is `Sync`, and the ABI asks the same of other languages.
+unsafe impl Sync for Content<'_> {}
+
+/// An objective's answer, which is also what agents are told.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Judgement {
+    /// Not finite if the objective has no place.
+    pub position: Vec3,
+    /// Who met it, or [`Self::NO_ONE`].
+    pub by: u64,
+    pub met: bool,
+    /// Only the agents passed to [`Host::tell`](super::Host::tell) hear of it.
+    pub selective: bool,
+}
+
+impl Judgement {
+    pub const NO_ONE: u64 = u64::MAX;
+}
+
+/// What the engine asks a communication model once for each group.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Reach {
+    /// The group's sensing radius going in, and how far its messages can carry coming out.
+    pub distance: f64,
+    pub judges_arrivals: bool,
+}
+
+/// Messages with their possible receivers, for a communication model to judge.
+#[repr(C)]
+pub(crate) struct Traffic<'a> {
+    pub signals: Slice<'a, Signal>,
+    /// The seat at the far end of each link.
+    pub receivers: Slice<'a, u32>,
+    /// What becomes of each link. Every one starts as "delivered at once".
+    pub fates: Slice<'a, Cell<Fate>>,
+    /// For each seat, a random key made of the seed and the agent's name.
+    pub keys: Slice<'a, u64>,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Signal {
+    pub sent: Time,
+    /// How many messages its sender sent before it.
+    pub number: u64,
+    /// The sender's seat.
+    pub sender: u32,
+    pub bytes: u32,
+    pub links: Span,
+    pub broadcast: bool,
+}
+
+/// A delay in nanoseconds, or one of the values at the top of the range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub(crate) struct Fate(pub u64);
+
+impl Fate {
+    /// Lost, for the reason whose number from [`Host::reason`](super::Host::reason) is added to it.
+    pub const LOST: u64 = u64::MAX << 32;
+    pub const OUT_OF_REACH: Self = Self(u64::MAX);
+}

@@ -1,0 +1,106 @@
+//! What a component may ask of the engine during a call.
+
+use std::ffi::c_void;
+
+use super::{Sink, Slice, Text};
+use crate::geometry::Vec3;
+use crate::id::{AgentId, Timer};
+use crate::random::Random;
+use crate::time::Duration;
+
+/// Agents found around one or more places, as columns of equal length.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Found<'a> {
+    /// The draft that the first list belongs to.
+    pub first: usize,
+    /// Where each list starts, and then where the last one ends.
+    pub starts: Slice<'a, u32>,
+    pub dx: Slice<'a, f64>,
+    pub dy: Slice<'a, f64>,
+    pub dz: Slice<'a, f64>,
+    pub rows: Slice<'a, u32>,
+}
+
+impl Found<'_> {
+    pub const NONE: Self = Self {
+        first: 0,
+        starts: Slice::new(&[]),
+        dx: Slice::new(&[]),
+        dy: Slice::new(&[]),
+        dz: Slice::new(&[]),
+        rows: Slice::new(&[]),
+    };
+}
+
+/// Who a message is for.
+#[repr(C)]
+pub(crate) struct Address<'a> {
+    /// An agent's id, or one of the two values below.
+    pub id: u64,
+    pub name: Text<'a>,
+}
+
+impl Address<'_> {
+    pub const EVERYONE: u64 = u64::MAX - 1;
+    pub const BY_NAME: u64 = u64::MAX - 2;
+}
+
+/// How a call went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub(crate) struct Trouble(u32);
+
+impl Trouble {
+    pub const PANIC: Self = Self(0);
+    /// The component gave up, or asked for something that it may not.
+    pub const ERROR: Self = Self(1);
+    /// The scenario is at fault.
+    pub const REFUSAL: Self = Self(2);
+}
+
+/// The seat of no agent.
+pub(crate) const NO_SEAT: u32 = u32::MAX;
+
+/// Stands for the draft's own agent where a seat is expected.
+pub(crate) const OWN_SEAT: u32 = u32::MAX - 1;
+
+type Session = *mut c_void;
+
+/// The engine's functions. Each takes [`Call::session`](super::Call::session), on the call's own
+/// thread. `draft` is an index into the call's drafts.
+#[repr(C)]
+pub(crate) struct Host {
+    pub size: usize,
+    /// Reports why the call is about to return false. `parameter` may be empty.
+    pub fail: unsafe extern "C" fn(Session, Trouble, parameter: Text, message: Text),
+    /// Lists the neighbours of this draft and of some that follow. Valid until asked again.
+    pub neighbours: unsafe extern "C" fn(Session, draft: usize, out: *mut Found),
+    /// Lists the agents around a place, less the asker. Valid until asked again.
+    pub near: unsafe extern "C" fn(Session, draft: usize, place: &Vec3, radius: f64, out: *mut Found),
+    pub is_free: unsafe extern "C" fn(Session, place: &Vec3) -> bool,
+    pub is_clear: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> bool,
+    pub walls_between: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> u32,
+    pub random_free: unsafe extern "C" fn(Session, &Random, out: &mut Vec3) -> bool,
+    pub offset: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3, out: &mut Vec3),
+    pub distance: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> f64,
+    /// The number of living agents.
+    pub population: unsafe extern "C" fn(Session, draft: usize) -> u64,
+    /// The seat of the agent at this address, or [`NO_SEAT`].
+    pub find: unsafe extern "C" fn(Session, draft: usize, &Address) -> u32,
+    pub name: unsafe extern "C" fn(Session, seat: u32, out: &Sink),
+    /// Reads a text attribute of a seat, or of [`OWN_SEAT`].
+    pub text: unsafe extern "C" fn(Session, draft: usize, seat: u32, key: u64, out: &Sink),
+    pub set_text: unsafe extern "C" fn(Session, draft: usize, key: u64, Text),
+    /// Copies the message. False if no agent has the name.
+    pub send: unsafe extern "C" fn(Session, draft: usize, &Address, kind: u64, Slice<u8>) -> bool,
+    /// A period of zero fires once.
+    pub set_timer: unsafe extern "C" fn(Session, draft: usize, Timer, after: Duration, period: Duration),
+    pub cancel_timer: unsafe extern "C" fn(Session, draft: usize, Timer),
+    /// Adds an agent to those who hear that the objective is met.
+    pub tell: unsafe extern "C" fn(Session, AgentId),
+    /// The number that stands for a reason to lose a message.
+    pub reason: unsafe extern "C" fn(Session, Text) -> u32,
+    /// Whether the engine has found fault with the call, which should then return false.
+    pub has_failed: unsafe extern "C" fn(Session) -> bool,
+}

@@ -1,0 +1,223 @@
+//! The component's side of a call, made safe: one draft, the scene and the host's functions.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::{Address, Body, Call, Found, NO_SEAT, Scene, Sink, Slice, Text};
+use crate::geometry::Vec3;
+use crate::id::{AgentId, Timer};
+use crate::random::Random;
+use crate::time::Duration;
+
+/// The payload of an unwind that is no bug in Rust's sense: the component gave up on purpose.
+pub(crate) struct GaveUp(pub String);
+
+#[cold]
+pub(crate) fn give_up(reason: String) -> ! {
+    std::panic::resume_unwind(Box::new(GaveUp(reason)))
+}
+
+/// Calls one of the host's functions with the call's session.
+macro_rules! ask {
+    ($port:expr, $function:ident($($argument:expr),*)) => {{
+        let call = $port.call;
+        // SAFETY: the session came with this table, and a port cannot leave the call or its thread.
+        unsafe { (call.host.$function)(call.session $(, $argument)*) }
+    }};
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Port<'w> {
+    pub call: &'w Call<'w>,
+    pub index: usize,
+    pub draft: &'w Cell<Body>,
+    /// The neighbour lists that the host filled last, shared by the call's drafts.
+    lists: &'w Cell<Found<'w>>,
+}
+
+/// Offsets with the bodies that they lead to.
+#[derive(Clone)]
+pub(crate) struct Sightings<'w> {
+    found: Found<'w>,
+    bodies: Slice<'w, Body>,
+    left: Range<usize>,
+}
+
+impl<'w> Iterator for Sightings<'w> {
+    type Item = (Vec3, &'w Body);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (at, found) = (self.left.next()?, &self.found);
+        // SAFETY: the host's lists lie within its columns, and hold rows of the scene.
+        unsafe {
+            let offset = Vec3::new(*found.dx.at(at), *found.dy.at(at), *found.dz.at(at));
+            Some((offset, self.bodies.at(*found.rows.at(at) as usize)))
+        }
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.left.size_hint()
+    }
+}
+
+impl<'w> Port<'w> {
+    #[inline]
+    pub fn new(call: &'w Call<'w>, index: usize, lists: &'w Cell<Found<'w>>) -> Self {
+        Self { call, index, draft: &call.drafts.get()[index], lists }
+    }
+
+    #[inline]
+    pub fn scene(self) -> &'w Scene<'w> {
+        self.call.scene
+    }
+
+    #[inline]
+    pub fn id_of(self, body: &Body) -> AgentId {
+        // SAFETY: every body that the host hands out holds one of the scene's seats.
+        unsafe { *self.scene().ids.at(body.seat as usize) }
+    }
+
+    #[inline]
+    pub fn edit(self, change: impl FnOnce(&mut Body)) {
+        let mut body = self.draft.get();
+        change(&mut body);
+        self.draft.set(body);
+    }
+
+    #[inline]
+    pub fn random(self) -> &'w Random {
+        // SAFETY: there is a stream for each member, and only this call holds this member's.
+        unsafe { &*self.call.randoms.add(self.draft.get().member as usize) }
+    }
+
+    /// The draft's own value of an attribute.
+    #[inline]
+    pub fn own_value(self, column: usize) -> &'w Cell<f64> {
+        &self.call.attributes.get()[self.index * self.call.keys.range().len() + column]
+    }
+
+    #[inline]
+    pub fn neighbours(self) -> Sightings<'w> {
+        let covers = |found: Found| self.index.wrapping_sub(found.first) < found.starts.get().len().saturating_sub(1);
+        if !covers(self.lists.get()) {
+            // Only a later draft refills, and by then the lists of earlier ones are out of scope.
+            ask!(self, neighbours(self.index, self.lists.as_ptr()));
+            if !covers(self.lists.get()) {
+                self.stop_if_failed();
+            }
+        }
+        self.sightings(self.lists.get())
+    }
+
+    /// Hands each agent around the place to `keep`, before the host can reuse the lists.
+    pub fn near<T>(self, place: Vec3, radius: f64, keep: impl Fn(Vec3, &'w Body) -> T) -> Vec<T> {
+        let mut found = Found::NONE;
+        ask!(self, near(self.index, &place, radius, &raw mut found));
+        self.stop_if_failed();
+        self.sightings(found).map(|(offset, body)| keep(offset, body)).collect()
+    }
+
+    #[inline]
+    fn sightings(self, found: Found<'w>) -> Sightings<'w> {
+        let starts = &found.starts.get()[self.index - found.first..];
+        Sightings { found, bodies: self.scene().bodies, left: starts[0] as usize..starts[1] as usize }
+    }
+
+    /// Unwinds if the host has found fault with the call. The host keeps its own reason.
+    pub fn stop_if_failed(self) {
+        if ask!(self, has_failed()) {
+            give_up(String::new());
+        }
+    }
+
+    pub fn is_free(self, place: Vec3) -> bool {
+        ask!(self, is_free(&place))
+    }
+
+    pub fn is_clear(self, from: Vec3, to: Vec3) -> bool {
+        ask!(self, is_clear(&from, &to))
+    }
+
+    pub fn walls_between(self, from: Vec3, to: Vec3) -> u32 {
+        ask!(self, walls_between(&from, &to))
+    }
+
+    pub fn random_free(self, random: &Random) -> Option<Vec3> {
+        let mut place = Vec3::ZERO;
+        ask!(self, random_free(random, &mut place)).then_some(place)
+    }
+
+    pub fn offset(self, from: Vec3, to: Vec3) -> Vec3 {
+        let mut offset = Vec3::ZERO;
+        ask!(self, offset(&from, &to, &mut offset));
+        offset
+    }
+
+    pub fn distance(self, from: Vec3, to: Vec3) -> f64 {
+        ask!(self, distance(&from, &to))
+    }
+
+    pub fn population(self) -> usize {
+        ask!(self, population(self.index)) as usize
+    }
+
+    pub fn find(self, address: &Address) -> Option<&'w Body> {
+        let seat = ask!(self, find(self.index, address));
+        (seat != NO_SEAT).then(|| self.scene().seated(seat))
+    }
+
+    pub fn name(self, seat: u32) -> String {
+        collect_text(|sink| ask!(self, name(seat, sink)))
+    }
+
+    pub fn text(self, seat: u32, key: u64) -> String {
+        collect_text(|sink| ask!(self, text(self.index, seat, key, sink)))
+    }
+
+    pub fn set_text(self, key: u64, text: &str) {
+        ask!(self, set_text(self.index, key, Text::of(text)));
+    }
+
+    pub fn send(self, to: &Address, kind: u64, bytes: &[u8]) -> bool {
+        let sent = ask!(self, send(self.index, to, kind, Slice::new(bytes)));
+        if !sent {
+            self.stop_if_failed();
+        }
+        sent
+    }
+
+    pub fn set_timer(self, timer: Timer, after: Duration, period: Duration) {
+        ask!(self, set_timer(self.index, timer, after, period));
+        self.stop_if_failed();
+    }
+
+    pub fn cancel_timer(self, timer: Timer) {
+        ask!(self, cancel_timer(self.index, timer));
+    }
+
+    pub fn tell(self, agent: AgentId) {
+        ask!(self, tell(agent));
+    }
+
+    pub fn reason(self, reason: &str) -> u32 {
+        ask!(self, reason(Text::of(reason)))
+    }
+}
+
+impl<'a> Address<'a> {
+    pub fn of(id: u64) -> Self {
+        Self { id, name: Text::of("") }
+    }
+
+    pub fn named(name: &'a str) -> Self {
+        Self { id: Self::BY_NAME, name: Text::of(name) }
+    }
+}
+
+pub(crate) fn collect_text(fill: impl FnOnce(&Sink)) -> String {
+    let mut bytes = Vec::new();
+    fill(&Sink::new(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,100 @@
+//! The world as every component in a call may read it, without calling back.
+
+use super::{Slice, Span, Text};
+use crate::geometry::{Bounds, Vec3};
+use crate::id::{AgentId, GroupId};
+use crate::time::Clock;
+
+/// What the world keeps of one agent: one cache line.
+///
+/// A body has two numbers besides its id. Its *seat* is its rank by id among the agents that the
+/// world still holds. Its *row* is where it lies in memory, near its neighbours in space.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Body {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub seat: u32,
+    /// Where its private states lie among those of its group.
+    pub member: u32,
+    /// Where its values start in [`Scene::attributes`].
+    pub attributes: u32,
+    pub group: GroupId,
+    pub flags: u16,
+}
+
+impl Body {
+    /// A call passes over a draft with this flag.
+    pub const DEAD: u16 = 1;
+    pub const DISCONNECTED: u16 = 1 << 1;
+    /// The last move was cut short.
+    pub const STOPPED: u16 = 1 << 2;
+    /// The velocity only shows the last tick's move, and does not carry on.
+    pub const PASSING: u16 = 1 << 3;
+    /// On a draft: move by the offset in [`Call::moves`](super::Call::moves).
+    pub const MOVE_BY: u16 = 1 << 8;
+    /// On a draft: move to the place in [`Call::moves`](super::Call::moves).
+    pub const MOVE_TO: u16 = 1 << 9;
+    /// On a draft: the velocity was set.
+    pub const STEERED: u16 = 1 << 10;
+    /// On a draft: an attribute was written.
+    pub const WROTE: u16 = 1 << 11;
+
+    #[inline]
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    #[inline]
+    pub fn is_connected(&self) -> bool {
+        !self.has(Self::DISCONNECTED)
+    }
+}
+
+/// What is the same for all of a group's agents.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct GroupFacts {
+    pub sensing: f64,
+    /// Infinite when there is no limit.
+    pub max_speed: f64,
+    /// The keys of its attributes, in [`Scene::keys`].
+    pub keys: Span,
+}
+
+#[repr(C)]
+pub(crate) struct Scene<'a> {
+    pub clock: Clock,
+    pub bounds: Bounds,
+    /// By row.
+    pub bodies: Slice<'a, Body>,
+    /// The row of each seat.
+    pub rows: Slice<'a, u32>,
+    /// The id of each seat.
+    pub ids: Slice<'a, AgentId>,
+    /// NaN is unset. A flag is 0 or 1, and a text that is set is 1.
+    pub attributes: Slice<'a, f64>,
+    pub keys: Slice<'a, u64>,
+    pub groups: Slice<'a, GroupFacts>,
+    /// Every group's name, end to end.
+    pub group_names: Text<'a>,
+    pub group_name_spans: Slice<'a, Span>,
+}
+
+impl<'a> Scene<'a> {
+    #[inline]
+    pub fn seated(&self, seat: u32) -> &'a Body {
+        &self.bodies.get()[self.rows.get()[seat as usize] as usize]
+    }
+
+    /// The place of an attribute among those whose keys are in `keys`.
+    #[inline]
+    pub fn column(&self, keys: Span, key: u64) -> Option<usize> {
+        self.keys.get()[keys.range()].iter().position(|&declared| declared == key)
+    }
+
+    pub fn group_name(&self, group: GroupId) -> &'a str {
+        let span = self.group_name_spans.get()[group.index()];
+        std::str::from_utf8(&self.group_names.get()[span.range()]).unwrap_or_default()
+    }
+}

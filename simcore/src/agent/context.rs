@@ -1,0 +1,217 @@
+//! All that an agent can touch.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+
+use super::Agent;
+use crate::abi::{Address, Body, GroupFacts, Port, Sightings};
+use crate::geometry::Vec3;
+use crate::id::{AgentId, GroupId, Timer};
+use crate::message::{Message, Received, UnknownAgent, kind_of};
+use crate::time::Duration;
+use crate::view::{Neighbour, View};
+
+/// An agent's senses and limbs. It dereferences to [`View`] for the clock, the space, the
+/// population, attributes and random draws.
+///
+/// What an agent does here takes effect at the next Apply.
+pub struct Context<'w, A: Agent> {
+    view: View<'w>,
+    params: &'w A::Params,
+}
+
+impl<'w, A: Agent> Deref for Context<'w, A> {
+    type Target = View<'w>;
+
+    #[inline]
+    fn deref(&self) -> &View<'w> {
+        &self.view
+    }
+}
+
+/// The agent itself.
+impl<'w, A: Agent> Context<'w, A> {
+    #[inline]
+    pub(crate) fn new(port: Port<'w>, params: &'w A::Params) -> Self {
+        Self { view: View { port }, params }
+    }
+
+    #[inline]
+    fn body(&self) -> Body {
+        self.port.draft.get()
+    }
+
+    fn group_facts(&self) -> GroupFacts {
+        self.port.scene().groups.get()[self.group().index()]
+    }
+
+    /// Its id.
+    #[inline]
+    pub fn id(&self) -> AgentId {
+        self.port.id_of(&self.body())
+    }
+
+    /// Its name, such as `drone-3`.
+    pub fn name(&self) -> String {
+        self.port.name(self.body().seat)
+    }
+
+    /// Its group.
+    #[inline]
+    pub fn group(&self) -> GroupId {
+        self.body().group
+    }
+
+    /// The place of the running algorithm in its group's list of roles, from 0.
+    pub fn role(&self) -> usize {
+        self.port.call.role as usize
+    }
+
+    /// The parameters of the running role.
+    #[inline]
+    pub fn params(&self) -> &'w A::Params {
+        self.params
+    }
+
+    /// How far it senses.
+    pub fn sensing(&self) -> f64 {
+        self.group_facts().sensing
+    }
+
+    /// How far it may move in a second; infinite if there is no limit.
+    pub fn max_speed(&self) -> f64 {
+        self.group_facts().max_speed
+    }
+}
+
+/// Sensing and moving.
+impl<'w, A: Agent> Context<'w, A> {
+    /// Where it is.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        self.body().position
+    }
+
+    /// Its velocity, per second. After a tick with a move, this is the speed of that move.
+    #[inline]
+    pub fn velocity(&self) -> Vec3 {
+        self.body().velocity
+    }
+
+    /// Whether its last move was cut short by a wall, an edge or a full cell.
+    pub fn was_stopped(&self) -> bool {
+        self.body().has(Body::STOPPED)
+    }
+
+    /// The connected, living agents within its sensing radius (inclusive), without itself.
+    /// A disconnected agent has none.
+    #[inline]
+    pub fn neighbours(&self) -> Neighbours<'w> {
+        Neighbours { sightings: self.port.neighbours(), port: self.port }
+    }
+
+    /// Moves by `velocity` × the tick length on this tick and every later one.
+    #[inline]
+    pub fn set_velocity(&self, velocity: Vec3) {
+        self.port.edit(|body| {
+            body.velocity = velocity;
+            body.flags = body.flags & !(Body::PASSING | Body::MOVE_BY | Body::MOVE_TO) | Body::STEERED;
+        });
+    }
+
+    /// Moves by an offset, once. On a tick this takes the place of any velocity.
+    #[inline]
+    pub fn move_by(&self, offset: Vec3) {
+        self.ask_to_move(Body::MOVE_BY, offset);
+    }
+
+    /// Moves straight to a place, once. On a tick this takes the place of any velocity.
+    #[inline]
+    pub fn move_to(&self, place: Vec3) {
+        self.ask_to_move(Body::MOVE_TO, place);
+    }
+
+    #[inline]
+    fn ask_to_move(&self, how: u16, vector: Vec3) {
+        self.port.call.moves.get()[self.port.index].set(vector);
+        self.port.edit(|body| body.flags = body.flags & !(Body::MOVE_BY | Body::MOVE_TO) | how);
+    }
+}
+
+/// The radio. A sender never learns whether a message arrived.
+impl<A: Agent> Context<'_, A> {
+    /// Sends to everyone in reach.
+    pub fn broadcast(&self, message: &A::Message) {
+        self.post(&Address::of(Address::EVERYONE), message);
+    }
+
+    /// Sends to one agent.
+    pub fn send(&self, to: AgentId, message: &A::Message) {
+        self.post(&Address::of(to.0), message);
+    }
+
+    /// Sends to the agent with this name.
+    pub fn send_to(&self, name: &str, message: &A::Message) -> Result<(), UnknownAgent> {
+        self.post(&Address::named(name), message).then_some(()).ok_or_else(|| UnknownAgent(name.to_owned()))
+    }
+
+    /// Sends to the sender of a message.
+    pub fn reply(&self, to: &Received<A::Message>, answer: &A::Message) {
+        self.send(to.sender, answer);
+    }
+
+    fn post(&self, to: &Address, message: &A::Message) -> bool {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        BUFFER.with_borrow_mut(|bytes| {
+            bytes.clear();
+            if let Err(error) = postcard::to_io(message, &mut *bytes) {
+                self.fail(format_args!("its message cannot be encoded: {error}"));
+            }
+            self.port.send(to, const { kind_of(A::Message::NAME) }, bytes)
+        })
+    }
+}
+
+/// Timers. Each goes off in the role that set it.
+impl<A: Agent> Context<'_, A> {
+    /// Calls [`Agent::on_timer`] once, after this long.
+    pub fn set_timer(&self, timer: Timer, after: Duration) {
+        self.port.set_timer(timer, after, Duration::ZERO);
+    }
+
+    /// Calls [`Agent::on_timer`] after `first`, and from then on every `period`.
+    pub fn set_periodic_timer(&self, timer: Timer, first: Duration, period: Duration) {
+        if period == Duration::ZERO {
+            self.fail("it set a periodic timer with a period of zero");
+        }
+        self.port.set_timer(timer, first, period);
+    }
+
+    /// Cancels this role's timers with this label. One that is due in the current round still fires.
+    pub fn cancel_timer(&self, timer: Timer) {
+        self.port.cancel_timer(timer);
+    }
+}
+
+/// The iterator of [`Context::neighbours`]. Its order follows from the world's state alone.
+#[derive(Clone)]
+pub struct Neighbours<'w> {
+    sightings: Sightings<'w>,
+    port: Port<'w>,
+}
+
+impl<'w> Iterator for Neighbours<'w> {
+    type Item = Neighbour<'w>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Neighbour<'w>> {
+        self.sightings.next().map(|(offset, body)| Neighbour::new(self.port, offset, body))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.sightings.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Neighbours<'_> {}

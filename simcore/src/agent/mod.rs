@@ -1,0 +1,59 @@
+//! The trait that an algorithm implements.
+
+mod context;
+
+pub use context::{Context, Neighbours};
+
+use crate::attribute::Declaration;
+use crate::id::{AgentId, Timer};
+use crate::message::{Message, Received};
+use crate::objective::News;
+use crate::params::{Parameters, Refusal, State};
+use crate::view::{Neighbour, Overview};
+
+/// What one agent does. The implementing type is the agent's private state.
+///
+/// Agents run on several threads in no fixed order, so all that changes must live in `self`: a
+/// `static` or a random generator of your own breaks reproducibility.
+#[allow(unused_variables)]
+pub trait Agent: State {
+    /// The settings that a scenario gives to the whole group.
+    type Params: Parameters;
+    /// What it sends and hears.
+    type Message: Message;
+
+    /// The attributes that it sets.
+    const ATTRIBUTES: &'static [Declaration] = &[];
+    /// Must be true for [`on_enter`](Self::on_enter) and [`on_leave`](Self::on_leave) to be called,
+    /// since following who is in range has a cost.
+    const NOTICES_PROXIMITY: bool = false;
+    /// Raise it when the serialised form of the state changes.
+    const STATE_VERSION: u32 = 1;
+
+    /// Refuses parameters or a world that it cannot work with. Runs once for each group, when the
+    /// bodies are in place and before any [`new`](Self::new).
+    fn check(world: &Overview<Self::Params>) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Makes the state of a new agent.
+    fn new(ctx: &mut Context<Self>) -> Self;
+
+    /// Runs once on every tick.
+    fn step(&mut self, ctx: &mut Context<Self>) {}
+
+    /// A message has arrived.
+    fn on_message(&mut self, ctx: &mut Context<Self>, message: Received<Self::Message>) {}
+
+    /// A timer is due.
+    fn on_timer(&mut self, ctx: &mut Context<Self>, timer: Timer) {}
+
+    /// Another agent is a neighbour on this tick and was none on the last. Runs before `step`.
+    fn on_enter(&mut self, ctx: &mut Context<Self>, other: Neighbour) {}
+
+    /// A neighbour of the last tick is none on this one. Runs before `step`.
+    fn on_leave(&mut self, ctx: &mut Context<Self>, other: AgentId) {}
+
+    /// The objective is met, and this agent is among those who are told.
+    fn on_objective(&mut self, ctx: &mut Context<Self>, news: News) {}
+}

@@ -1,0 +1,196 @@
+//! The trait that decides who receives each message, and when.
+
+use std::cell::Cell;
+use std::ops::Deref;
+
+use crate::abi::{Body, Fate, Port, Signal, Traffic};
+use crate::geometry::Vec3;
+use crate::id::AgentId;
+use crate::params::{Parameters, Refusal, State};
+use crate::random::Random;
+use crate::time::{Duration, Time};
+use crate::view::Overview;
+
+/// A radio. The implementing type is its private state.
+///
+/// The engine finds the possible receivers and applies faults; the model judges each [`Link`].
+#[allow(unused_variables)]
+pub trait CommunicationModel: State {
+    /// The settings that a scenario gives it.
+    type Params: Parameters;
+
+    /// Raise it when the serialised form of the state changes.
+    const STATE_VERSION: u32 = 1;
+
+    /// Makes the model, once the agents' bodies are in place.
+    fn new(world: &mut Overview<Self::Params>) -> Result<Self, Refusal>;
+
+    /// The distance beyond which no message of a sender with this sensing radius can be received.
+    /// Asked once for each group.
+    fn reach(&self, params: &Self::Params, sensing: f64) -> f64 {
+        f64::INFINITY
+    }
+
+    /// Judges new messages, in the order of their senders' ids. A link that it leaves alone is
+    /// delivered at once. It is called again for each round of replies in the same instant, and a
+    /// batch of more than about 16,000 links comes in several calls.
+    fn transmit(&mut self, batch: &mut Batch<Self::Params>);
+
+    /// Whether [`arrive`](Self::arrive) should be called. Asked once.
+    fn judges_arrivals(&self, params: &Self::Params) -> bool {
+        false
+    }
+
+    /// Has a last chance to [`lose`](Link::lose) messages that are arriving now, such as those that
+    /// a later transmission collided with.
+    fn arrive(&mut self, batch: &mut Batch<Self::Params>) {}
+}
+
+/// Messages for a model to judge. It dereferences to [`Overview`] for the parameters, the clock and
+/// the space.
+pub struct Batch<'w, P> {
+    world: Overview<'w, P>,
+    traffic: &'w Traffic<'w>,
+}
+
+impl<'w, P> Batch<'w, P> {
+    pub(crate) fn new(world: Overview<'w, P>, traffic: &'w Traffic<'w>) -> Self {
+        Self { world, traffic }
+    }
+
+    /// The messages.
+    pub fn messages(&self) -> impl ExactSizeIterator<Item = Transmission<'w>> + use<'w, P> {
+        let (port, traffic) = (self.port, self.traffic);
+        traffic.signals.get().iter().map(move |signal| Transmission { port, traffic, signal })
+    }
+}
+
+impl<'w, P> Deref for Batch<'w, P> {
+    type Target = Overview<'w, P>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.world
+    }
+}
+
+/// One message on the air.
+#[derive(Clone, Copy)]
+pub struct Transmission<'w> {
+    port: Port<'w>,
+    traffic: &'w Traffic<'w>,
+    signal: &'w Signal,
+}
+
+impl<'w> Transmission<'w> {
+    /// Who sent it.
+    #[inline]
+    pub fn sender(&self) -> AgentId {
+        self.port.scene().ids.get()[self.signal.sender as usize]
+    }
+
+    /// Where the sender is. For a message sent in a tick, both ends are where they were at its start.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        self.port.scene().seated(self.signal.sender).position
+    }
+
+    /// How many messages its sender sent before it.
+    #[inline]
+    pub fn number(&self) -> u64 {
+        self.signal.number
+    }
+
+    /// When it was sent.
+    #[inline]
+    pub fn sent(&self) -> Time {
+        self.signal.sent
+    }
+
+    /// Its encoded length.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.signal.bytes as usize
+    }
+
+    /// False for a message to one agent.
+    pub fn is_broadcast(&self) -> bool {
+        self.signal.broadcast
+    }
+
+    /// False if an outage keeps it from leaving its sender. Its links are then lost whatever the
+    /// model says, and the model only decides which of them count as in reach.
+    pub fn is_on_air(&self) -> bool {
+        self.port.scene().seated(self.signal.sender).is_connected()
+    }
+
+    /// A link to each living agent within the model's reach: for a send, at most the addressee.
+    #[inline]
+    pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'w>> + use<'w> {
+        let (message, links) = (*self, self.signal.links.range());
+        let key = Random::new(self.key(self.signal.sender)).numbered(self.signal.number).key;
+        let ends = self.traffic.receivers.get()[links.clone()].iter().zip(&self.traffic.fates.get()[links]);
+        ends.map(move |(&receiver, fate)| Link { message, key, receiver, fate })
+    }
+
+    #[inline]
+    fn key(&self, seat: u32) -> u64 {
+        self.traffic.keys.get()[seat as usize]
+    }
+}
+
+/// One message and one possible receiver.
+pub struct Link<'w> {
+    message: Transmission<'w>,
+    key: u64,
+    receiver: u32,
+    fate: &'w Cell<Fate>,
+}
+
+impl<'w> Link<'w> {
+    #[inline]
+    fn far_end(&self) -> &'w Body {
+        self.message.port.scene().seated(self.receiver)
+    }
+
+    /// Who would receive it.
+    #[inline]
+    pub fn receiver(&self) -> AgentId {
+        self.message.port.scene().ids.get()[self.receiver as usize]
+    }
+
+    /// Where the receiver is.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        self.far_end().position
+    }
+
+    /// The distance between the two ends.
+    pub fn distance(&self) -> f64 {
+        self.message.port.distance(self.message.position(), self.position())
+    }
+
+    /// A random stream keyed by the seed, the sender, the message's number and the receiver. Each
+    /// call starts it afresh.
+    #[inline]
+    pub fn rng(&self) -> Random {
+        Random::new(self.key ^ self.message.key(self.receiver))
+    }
+
+    /// The message arrives after this long.
+    #[inline]
+    pub fn deliver_after(&self, delay: Duration) {
+        self.fate.set(Fate(delay.as_nanos().min(Fate::LOST - 1)));
+    }
+
+    /// The message is lost. The reason shows in the events table, so keep it to a word or two.
+    pub fn lose(&self, reason: &str) {
+        self.fate.set(Fate(Fate::LOST + u64::from(self.message.port.reason(reason))));
+    }
+
+    /// The receiver is out of reach after all. A broadcast then makes no attempt on it, and a send
+    /// is lost as `out_of_range`.
+    #[inline]
+    pub fn out_of_reach(&self) {
+        self.fate.set(Fate::OUT_OF_REACH);
+    }
+}

@@ -1,0 +1,113 @@
+//! The loops that run an algorithm's hooks, compiled inside the plugin for its own type.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+
+use serde_json::{Value, json};
+
+use super::Exported;
+use crate::abi::{Body, Call, ComponentTable, DueTimer, Found, Hook, Judgement, KindCode, Notice, Port};
+use crate::agent::{Agent, Context};
+use crate::id::AgentId;
+use crate::message::Received;
+use crate::objective::News;
+use crate::params::Refusal;
+use crate::view::{Neighbour, Overview};
+
+struct AsAgent<A>(PhantomData<A>);
+
+impl ComponentTable {
+    #[doc(hidden)]
+    pub const fn agent<A: Agent>(name: &'static str, doc: &'static str) -> Self {
+        Self::of::<AsAgent<A>>(name, doc)
+    }
+}
+
+impl<A: Agent> Exported for AsAgent<A> {
+    const KIND: KindCode = KindCode::AGENT;
+    type Params = A::Params;
+    type State = A;
+    type Message = A::Message;
+
+    fn declarations() -> Value {
+        json!({
+            "attributes": A::ATTRIBUTES,
+            "notices_proximity": A::NOTICES_PROXIMITY,
+            "state_version": A::STATE_VERSION,
+        })
+    }
+
+    unsafe fn run<'w>(params: &'w A::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
+        match call.hook {
+            Hook::CHECK => {
+                let lists = Cell::new(Found::NONE);
+                return A::check(&Overview::new(Port::new(call, 0, &lists), params));
+            }
+            // SAFETY: for this hook the host passes room for a state, which it then takes as filled.
+            Hook::NEW => each_draft(params, call, |state: *mut A, ctx| unsafe { state.write(A::new(ctx)) }),
+            // SAFETY: by the caller's promise, and for every other hook the states are initialised.
+            _ => unsafe { run_on_states::<A>(params, call) },
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn each_draft<A: Agent>(params: &A::Params, call: &Call, mut act: impl FnMut(*mut A, &mut Context<A>)) {
+    let lists = Cell::new(Found::NONE);
+    for (index, draft) in call.drafts.get().iter().enumerate().skip(call.cursor.get()) {
+        let body = draft.get();
+        if !body.has(Body::DEAD) {
+            call.cursor.set(index);
+            let state = call.states.cast::<A>().wrapping_add(body.member as usize);
+            act(state, &mut Context::new(Port::new(call, index, &lists), params));
+        }
+    }
+}
+
+/// # Safety
+/// The call's states are initialised values of `A`, and its contents are `A::Message`.
+unsafe fn run_on_states<A: Agent>(params: &A::Params, call: &Call) {
+    // SAFETY: by the caller's promise, and the host gives each member to one call at a time.
+    let agent = |state: *mut A| unsafe { &mut *state };
+    let cues = call.cues;
+    match call.hook {
+        Hook::STEP => each_draft(params, call, |state, ctx| agent(state).step(ctx)),
+        Hook::TIMERS if let Some(timers) = cues.timers => each_draft(params, call, |state, ctx| {
+            for due in timers.of(ctx.port.index) {
+                if due.role == call.role || due.role == DueTimer::EVERY_ROLE {
+                    agent(state).on_timer(ctx, due.timer);
+                }
+            }
+        }),
+        Hook::MAIL if let Some(mail) = cues.mail => each_draft(params, call, |state, ctx| {
+            for &letter in mail.inboxes.of(ctx.port.index) {
+                if let Some(content) = mail.contents.get()[letter as usize] {
+                    // SAFETY: by the caller's promise, and each content has an envelope.
+                    let (content, envelope) =
+                        unsafe { (content.0.cast().as_ref(), mail.envelopes.at(letter as usize)) };
+                    agent(state).on_message(ctx, Received { content, sender: envelope.sender, sent: envelope.sent });
+                }
+            }
+        }),
+        Hook::PROXIMITY if let Some(notices) = cues.proximity => each_draft(params, call, |state, ctx| {
+            for notice in notices.of(ctx.port.index) {
+                if notice.row == Notice::LEFT {
+                    agent(state).on_leave(ctx, notice.other);
+                } else {
+                    let body = &ctx.port.scene().bodies.get()[notice.row as usize];
+                    agent(state).on_enter(ctx, Neighbour::new(ctx.port, notice.offset, body));
+                }
+            }
+        }),
+        Hook::NEWS if let Some(judgement) = cues.news => {
+            let Judgement { position, by, .. } = judgement.get();
+            let news = News {
+                position: position.is_finite().then_some(position),
+                by: (by != Judgement::NO_ONE).then_some(AgentId(by)),
+            };
+            each_draft(params, call, |state, ctx| agent(state).on_objective(ctx, news));
+        }
+        _ => {}
+    }
+}

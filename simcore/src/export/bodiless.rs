@@ -1,0 +1,118 @@
+//! Runs the hooks of the components of which a world has one: objective and communication model.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+
+use serde_json::{Value, json};
+
+use super::Exported;
+use crate::abi::{Call, ComponentTable, Found, Hook, Judgement, KindCode, Port, Reach};
+use crate::communication::{Batch, CommunicationModel};
+use crate::geometry::Vec3;
+use crate::objective::{Met, Objective};
+use crate::params::Refusal;
+use crate::view::Overview;
+
+struct AsObjective<O>(PhantomData<O>);
+struct AsCommunication<M>(PhantomData<M>);
+
+impl ComponentTable {
+    #[doc(hidden)]
+    pub const fn objective<O: Objective>(name: &'static str, doc: &'static str) -> Self {
+        Self::of::<AsObjective<O>>(name, doc)
+    }
+
+    #[doc(hidden)]
+    pub const fn communication<M: CommunicationModel>(name: &'static str, doc: &'static str) -> Self {
+        Self::of::<AsCommunication<M>>(name, doc)
+    }
+}
+
+/// Makes the state if the hook is `NEW`, and then hands it to `act` whatever the hook.
+///
+/// # Safety
+/// The call's one state is an `S`, or for `NEW` is room for one.
+unsafe fn with_state<S, P>(
+    params: &P,
+    call: &Call,
+    new: impl FnOnce(&mut Overview<P>) -> Result<S, Refusal>,
+    act: impl for<'w> FnOnce(&mut S, Overview<'w, P>),
+) -> Result<(), Refusal> {
+    let lists = Cell::new(Found::NONE);
+    let mut world = Overview::new(Port::new(call, 0, &lists), params);
+    let state = call.states.cast::<S>();
+    if call.hook == Hook::NEW {
+        let made = new(&mut world)?;
+        // SAFETY: by the caller's promise.
+        unsafe { state.write(made) };
+    }
+    // SAFETY: by the caller's promise, or written just above.
+    act(unsafe { &mut *state }, world);
+    Ok(())
+}
+
+impl<O: Objective> Exported for AsObjective<O> {
+    const KIND: KindCode = KindCode::OBJECTIVE;
+    type Params = O::Params;
+    type State = O;
+    type Message = ();
+
+    fn declarations() -> Value {
+        json!({ "attributes": O::METRICS, "state_version": O::STATE_VERSION })
+    }
+
+    unsafe fn run<'w>(params: &'w O::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
+        let act = |objective: &mut O, mut world: Overview<O::Params>| {
+            if call.hook == Hook::STEP {
+                objective.step(&mut world);
+            }
+            let met = if call.hook == Hook::JUDGE { objective.judge(&mut world) } else { None };
+            if let Some(answer) = call.cues.news {
+                answer.set(judgement(world.port, met, objective.position()));
+            }
+        };
+        // SAFETY: by the caller's promise.
+        unsafe { with_state(params, call, O::new, act) }
+    }
+}
+
+fn judgement(port: Port, met: Option<Met>, position: Option<Vec3>) -> Judgement {
+    let audience = met.as_ref().and_then(|met| met.audience.as_ref());
+    audience.into_iter().flatten().for_each(|&agent| port.tell(agent));
+    Judgement {
+        position: position.unwrap_or(Vec3::NAN),
+        by: met.as_ref().and_then(|met| met.by).map_or(Judgement::NO_ONE, |agent| agent.0),
+        met: met.is_some(),
+        selective: audience.is_some(),
+    }
+}
+
+impl<M: CommunicationModel> Exported for AsCommunication<M> {
+    const KIND: KindCode = KindCode::COMMUNICATION;
+    type Params = M::Params;
+    type State = M;
+    type Message = ();
+
+    fn declarations() -> Value {
+        json!({ "state_version": M::STATE_VERSION })
+    }
+
+    unsafe fn run<'w>(params: &'w M::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
+        let act = |model: &mut M, world: Overview<M::Params>| {
+            let cues = world.port.call.cues;
+            match call.hook {
+                Hook::REACH if let Some(answer) = cues.reach => answer.set(Reach {
+                    distance: model.reach(params, answer.get().distance),
+                    judges_arrivals: model.judges_arrivals(params),
+                }),
+                Hook::TRANSMIT if let Some(traffic) = cues.traffic => {
+                    model.transmit(&mut Batch::new(world, traffic));
+                }
+                Hook::ARRIVE if let Some(traffic) = cues.traffic => model.arrive(&mut Batch::new(world, traffic)),
+                _ => {}
+            }
+        };
+        // SAFETY: by the caller's promise.
+        unsafe { with_state(params, call, M::new, act) }
+    }
+}

@@ -1,0 +1,126 @@
+//! Turns safe trait implementations into the tables of the ABI.
+#![allow(unsafe_code)]
+
+mod agent;
+mod bodiless;
+mod guard;
+mod values;
+
+use std::ffi::c_void;
+
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::abi::{Call, ComponentTable, KindCode, Sink, Text, Trouble, ValueTable};
+use crate::message::Message;
+use crate::params::{Parameters, Refusal, State};
+pub(crate) use guard::guarded;
+
+/// Lists the components of a plugin crate, under the names that scenarios use.
+///
+/// Each entry is `agent`, `objective` or `communication`, a name and a type. A doc comment on an
+/// entry is what `dunlin list` prints. The macro defines `pub static PLUGIN`, which a shared
+/// library exports and a Rust program can link directly.
+///
+/// ```
+/// # use simcore::prelude::*;
+/// # #[derive(serde::Serialize, serde::Deserialize)]
+/// # struct Idle;
+/// # impl Agent for Idle {
+/// #     type Params = ();
+/// #     type Message = ();
+/// #     fn new(_: &mut Context<Self>) -> Self { Idle }
+/// # }
+/// simcore::export_plugin! {
+///     /// Does nothing at all.
+///     agent "idle" => Idle,
+/// }
+/// ```
+#[macro_export]
+macro_rules! export_plugin {
+    ($($(#[doc = $doc:literal])* $kind:ident $name:literal => $type:ty),+ $(,)?) => {
+        /// The components of this plugin.
+        // The crate's name keeps the symbols apart when a program links several plugins.
+        #[unsafe(export_name = concat!("dunlin_plugin_v1_", env!("CARGO_CRATE_NAME")))]
+        pub static PLUGIN: $crate::PluginTable = $crate::PluginTable::new(&[
+            $(&$crate::ComponentTable::$kind::<$type>($name, concat!($($doc, "\n"),*))),+
+        ]);
+    };
+}
+
+/// One of the component traits, as its table needs it.
+trait Exported {
+    const KIND: KindCode;
+    type Params: Parameters;
+    type State: State;
+    type Message: Message;
+
+    /// The members that it adds to its description.
+    fn declarations() -> Value;
+
+    /// # Safety
+    /// The call's states and message contents are of this component's types, as the ABI lays down.
+    unsafe fn run<'w>(params: &'w Self::Params, call: &'w Call<'w>) -> Result<(), Refusal>;
+}
+
+impl ComponentTable {
+    const fn of<C: Exported>(name: &'static str, doc: &'static str) -> Self {
+        Self {
+            size: size_of::<Self>(),
+            kind: C::KIND,
+            name: Text::of(name),
+            doc: Text::of(doc),
+            describe: describe::<C>,
+            create: create::<C::Params>,
+            destroy: destroy::<C::Params>,
+            run: run::<C>,
+            state: &const { ValueTable::of::<C::State>() },
+            message: &const { ValueTable::of::<C::Message>() },
+        }
+    }
+}
+
+/// The JSON Schema of a type, with no references except where it is recursive.
+pub(crate) fn schema_of<T: schemars::JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+unsafe extern "C" fn describe<C: Exported>(out: &Sink) -> bool {
+    let described = guard::reporting_to(out, || {
+        let mut description = C::declarations();
+        description["params"] = schema_of::<C::Params>();
+        description["message"] = json!(C::Message::NAME);
+        out.write(description.to_string().as_bytes());
+        Ok(())
+    });
+    described.is_some()
+}
+
+unsafe extern "C" fn create<P: Parameters>(params: Text, error: &Sink) -> *mut c_void {
+    let read = || serde_json::from_slice::<P>(params.get()).map_err(|error| error.to_string());
+    guard::reporting_to(error, read).map_or(std::ptr::null_mut(), into_instance)
+}
+
+/// The instance that a table made from these parameters' component expects.
+pub(crate) fn into_instance<P: Parameters>(params: P) -> *mut c_void {
+    Box::into_raw(Box::new(params)).cast()
+}
+
+unsafe extern "C" fn destroy<P: Parameters>(instance: *mut c_void) {
+    // SAFETY: the host passes what `create` returned, once. A panic here has no one to go to.
+    let _ = guarded(|| drop(unsafe { Box::from_raw(instance.cast::<P>()) }));
+}
+
+unsafe extern "C" fn run<C: Exported>(instance: *const c_void, call: &Call) -> bool {
+    // SAFETY: the host passes what this table's `create` returned, with this table's values.
+    let outcome = guarded(|| unsafe { C::run(&*instance.cast(), call) });
+    let (trouble, parameter, message) = match outcome {
+        Ok(Ok(())) => return true,
+        Ok(Err(Refusal { parameter, reason })) => (Trouble::REFUSAL, parameter, reason),
+        Err((trouble, message)) => (trouble, String::new(), message),
+    };
+    // SAFETY: the session came with this call.
+    unsafe { (call.host.fail)(call.session, trouble, Text::of(&parameter), Text::of(&message)) };
+    false
+}

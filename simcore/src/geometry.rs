@@ -1,0 +1,105 @@
+//! Points and boxes. Every space uses three coordinates; `z` is zero in a flat one.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+/// A place, an offset or a velocity: glam's `DVec3`.
+pub type Vec3 = glam::DVec3;
+
+/// The flat vector `(x, y, 0)`.
+#[inline]
+pub const fn xy(x: f64, y: f64) -> Vec3 {
+    Vec3::new(x, y, 0.0)
+}
+
+/// A vector as a parameter: `[x, y]` or `[x, y, z]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f64>", into = "Vec<f64>")]
+pub struct Point(pub Vec3);
+
+impl TryFrom<Vec<f64>> for Point {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f64>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [x, y] => Ok(Self(xy(x, y))),
+            [x, y, z] => Ok(Self(Vec3::new(x, y, z))),
+            _ => Err("expected two or three numbers"),
+        }
+    }
+}
+
+impl From<Point> for Vec<f64> {
+    fn from(Point(at): Point) -> Self {
+        if at.z == 0.0 { vec![at.x, at.y] } else { at.to_array().into() }
+    }
+}
+
+impl std::fmt::Display for Point {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:?}", Vec::from(*self))
+    }
+}
+
+impl JsonSchema for Point {
+    fn schema_name() -> Cow<'static, str> {
+        "Point".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 })
+    }
+}
+
+/// A box with its sides along the axes, boundary included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Bounds {
+    min: Vec3,
+    max: Vec3,
+}
+
+impl Bounds {
+    /// The box with these opposite corners.
+    pub fn new(a: Vec3, b: Vec3) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    /// The lowest corner.
+    #[inline]
+    pub fn min(&self) -> Vec3 {
+        self.min
+    }
+
+    /// The highest corner.
+    #[inline]
+    pub fn max(&self) -> Vec3 {
+        self.max
+    }
+
+    /// The length of each side.
+    #[inline]
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// 2 if the box is flat, else 3.
+    #[inline]
+    pub fn dimensions(&self) -> usize {
+        if self.max.z > self.min.z { 3 } else { 2 }
+    }
+
+    /// Whether the place is inside or on the boundary.
+    #[inline]
+    pub fn contains(&self, place: Vec3) -> bool {
+        place.cmpge(self.min).all() && place.cmple(self.max).all()
+    }
+
+    /// The nearest place in the box.
+    #[inline]
+    pub fn clamp(&self, place: Vec3) -> Vec3 {
+        place.clamp(self.min, self.max)
+    }
+}

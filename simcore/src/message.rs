@@ -1,0 +1,52 @@
+//! What agents say to each other.
+
+use std::ops::Deref;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::const_xxh3::xxh3_64;
+
+use crate::id::AgentId;
+use crate::time::Time;
+
+/// A type that can be sent. It travels in postcard's encoding, whose length is what a radio sees.
+pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// A stable name, such as `"my_lab.bid"`. Algorithms hear each other, even from separate
+    /// libraries, when their message types have the same name.
+    const NAME: &'static str;
+}
+
+/// The message type of an algorithm that has nothing to say.
+impl Message for () {
+    const NAME: &'static str = "()";
+}
+
+/// The key by which both sides of the plugin boundary know a message type.
+pub(crate) const fn kind_of(name: &str) -> u64 {
+    xxh3_64(name.as_bytes())
+}
+
+/// A message that has arrived. It dereferences to its content, which all receivers share.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Received<'w, M> {
+    /// What was said.
+    pub content: &'w M,
+    /// Who said it, or [`AgentId::OUTSIDE`].
+    pub sender: AgentId,
+    /// When it was sent.
+    pub sent: Time,
+}
+
+impl<M> Deref for Received<'_, M> {
+    type Target = M;
+
+    fn deref(&self) -> &M {
+        self.content
+    }
+}
+
+/// A name that no agent has or ever had.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no agent named `{0}`")]
+pub struct UnknownAgent(pub(crate) String);

@@ -1,0 +1,75 @@
+//! Read-only views of other agents.
+
+use std::ops::Deref;
+
+use crate::abi::{Body, Port};
+use crate::attribute::{Attribute, AttributeType};
+use crate::geometry::Vec3;
+use crate::id::{AgentId, GroupId};
+
+/// An agent as others see it: as it was after the last Apply.
+#[derive(Clone, Copy)]
+pub struct Other<'w> {
+    /// Its id.
+    pub id: AgentId,
+    /// Its group.
+    pub group: GroupId,
+    /// Where it is.
+    pub position: Vec3,
+    /// Its velocity, per second.
+    pub velocity: Vec3,
+    body: &'w Body,
+    port: Port<'w>,
+}
+
+impl<'w> Other<'w> {
+    #[inline]
+    pub(crate) fn new(port: Port<'w>, body: &'w Body) -> Self {
+        let Body { position, velocity, group, .. } = *body;
+        Self { id: port.id_of(body), group, position, velocity, body, port }
+    }
+
+    /// Its name, such as `drone-3`.
+    pub fn name(&self) -> String {
+        self.port.name(self.body.seat)
+    }
+
+    /// False while an outage covers it.
+    #[inline]
+    pub fn is_connected(&self) -> bool {
+        self.body.is_connected()
+    }
+
+    /// One of its attributes, or `None` if that is unset or its group has no such attribute.
+    #[inline]
+    pub fn get<T: AttributeType>(&self, attribute: Attribute<T>) -> Option<T> {
+        let scene = self.port.scene();
+        let column = scene.column(scene.groups.get()[self.group.index()].keys, attribute.key)?;
+        let number = scene.attributes.get()[self.body.attributes as usize + column];
+        (!number.is_nan()).then(|| T::restore(number, || self.port.text(self.body.seat, attribute.key)))
+    }
+}
+
+/// An agent that is in range. It dereferences to [`Other`].
+#[derive(Clone, Copy)]
+pub struct Neighbour<'w> {
+    /// The shortest way from the asker to it, across the seam of a torus if that is nearer.
+    pub offset: Vec3,
+    other: Other<'w>,
+}
+
+impl<'w> Neighbour<'w> {
+    #[inline]
+    pub(crate) fn new(port: Port<'w>, offset: Vec3, body: &'w Body) -> Self {
+        Self { offset, other: Other::new(port, body) }
+    }
+}
+
+impl<'w> Deref for Neighbour<'w> {
+    type Target = Other<'w>;
+
+    #[inline]
+    fn deref(&self) -> &Other<'w> {
+        &self.other
+    }
+}
