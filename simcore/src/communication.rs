@@ -31,6 +31,12 @@ pub trait CommunicationModel: State {
         f64::INFINITY
     }
 
+    /// Whether a send should also have links to the bystanders in reach, who cannot receive it but
+    /// whom it may disturb. Asked once.
+    fn overhears(&self, params: &Self::Params) -> bool {
+        false
+    }
+
     /// Judges new messages, in the order of their senders' ids. A link that it leaves alone is
     /// delivered at once. It is called again for each round of replies in the same instant, and a
     /// batch of more than about 16,000 links comes in several calls.
@@ -85,7 +91,7 @@ impl<'w> Transmission<'w> {
     /// Who sent it.
     #[inline]
     pub fn sender(&self) -> AgentId {
-        self.port.scene().ids.get()[self.signal.sender as usize]
+        AgentId(self.port.scene().ids.get()[self.signal.sender as usize])
     }
 
     /// Where the sender is. For a message sent in a tick, both ends are where they were at its start.
@@ -109,12 +115,12 @@ impl<'w> Transmission<'w> {
     /// Its encoded length.
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.signal.bytes as usize
+        self.signal.bytes
     }
 
     /// False for a message to one agent.
     pub fn is_broadcast(&self) -> bool {
-        self.signal.broadcast
+        self.signal.to == Signal::EVERYONE
     }
 
     /// False if an outage keeps it from leaving its sender. Its links are then lost whatever the
@@ -123,7 +129,8 @@ impl<'w> Transmission<'w> {
         self.port.scene().seated(self.signal.sender).is_connected()
     }
 
-    /// A link to each living agent within the model's reach: for a send, at most the addressee.
+    /// A link to each living agent within the model's reach. For a send that is at most the
+    /// addressee, unless the model [`overhears`](CommunicationModel::overhears).
     #[inline]
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'w>> + use<'w> {
         let (message, links) = (*self, self.signal.links.range());
@@ -155,7 +162,12 @@ impl<'w> Link<'w> {
     /// Who would receive it.
     #[inline]
     pub fn receiver(&self) -> AgentId {
-        self.message.port.scene().ids.get()[self.receiver as usize]
+        AgentId(self.message.port.scene().ids.get()[self.receiver as usize])
+    }
+
+    /// False for a bystander of a send, on whom a verdict has no effect.
+    pub fn is_addressed(&self) -> bool {
+        self.message.is_broadcast() || self.message.signal.to == self.receiver
     }
 
     /// Where the receiver is.

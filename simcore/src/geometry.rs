@@ -102,4 +102,20 @@ impl Bounds {
     pub fn clamp(&self, place: Vec3) -> Vec3 {
         place.clamp(self.min, self.max)
     }
+
+    /// The same place of a torus, with each coordinate in `[min, max)`.
+    #[inline]
+    pub(crate) fn wrap(&self, place: Vec3) -> Vec3 {
+        let axis = |value: f64, min: f64, max: f64| {
+            if min <= value && value < max {
+                return value;
+            }
+            let wrapped = min + (value - min).rem_euclid(max - min);
+            // Rounding can land on the upper edge, and a flat axis gives NaN.
+            if wrapped < max { wrapped } else { min }
+        };
+        let (min, max) = (self.min, self.max);
+        let z = if max.z > min.z { axis(place.z, min.z, max.z) } else { min.z };
+        Vec3::new(axis(place.x, min.x, max.x), axis(place.y, min.y, max.y), z)
+    }
 }

@@ -94,7 +94,27 @@ impl Random {
 
     /// One of the items, each as likely as another.
     pub fn choose<T>(&self, items: impl IntoIterator<Item = T>) -> Option<T> {
-        items.into_iter().enumerate().filter(|(seen, _)| self.below(seen + 1) == 0).last().map(|(_, item)| item)
+        items
+            .into_iter()
+            .enumerate()
+            .filter(|(seen, _)| self.below(seen + 1) == 0)
+            .last()
+            .map(|(_, item)| item)
+    }
+
+    /// One of the items, each as likely as its weight. `None` if no weight is above 0.
+    pub fn choose_weighted<T>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        weight: impl Fn(&T) -> f64,
+    ) -> Option<T> {
+        let mut total = 0.0;
+        let replaces = |item: &T| {
+            let weight = weight(item).max(0.0);
+            total += weight;
+            self.uniform() * total < weight
+        };
+        items.into_iter().filter(replaces).last()
     }
 
     /// Puts the items in a uniformly random order.
@@ -202,6 +222,9 @@ mod tests {
     fn choosing_and_shuffling_favour_no_item() {
         let random = Random::new(2);
         assert!((mean(|_| random.choose([0.0, 0.0, 1.0]).unwrap()) - 1.0 / 3.0).abs() < 0.006);
+        assert!(
+            (mean(|_| random.choose_weighted([1.0, 0.0, 3.0], |&item| item).unwrap()) - 2.5).abs() < 0.012
+        );
         let first_after_shuffle = |_| {
             let mut items = [1.0, 0.0, 0.0];
             random.shuffle(&mut items);

@@ -64,7 +64,7 @@ impl Duration {
         self.0 as f64 / NANOS_PER_SECOND as f64
     }
 
-    fn from_std(duration: std::time::Duration) -> Option<Self> {
+    pub(crate) fn from_std(duration: std::time::Duration) -> Option<Self> {
         duration.as_nanos().try_into().ok().map(Self)
     }
 }
@@ -108,7 +108,11 @@ impl fmt::Display for Duration {
 
 impl Serialize for Duration {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() { serializer.collect_str(self) } else { self.0.serialize(serializer) }
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            self.0.serialize(serializer)
+        }
     }
 }
 
@@ -149,6 +153,9 @@ pub struct Time(u64);
 impl Time {
     /// The start of the run.
     pub const ZERO: Self = Self(0);
+
+    /// Where arithmetic saturates. No event at this instant ever happens.
+    pub(crate) const NEVER: Self = Self(u64::MAX);
 
     /// Nanoseconds since the start.
     pub const fn as_nanos(self) -> u64 {

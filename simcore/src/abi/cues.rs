@@ -111,6 +111,7 @@ impl Judgement {
 pub(crate) struct Reach {
     /// The group's sensing radius going in, and how far its messages can carry coming out.
     pub distance: f64,
+    pub overhears: bool,
     pub judges_arrivals: bool,
 }
 
@@ -134,9 +135,14 @@ pub(crate) struct Signal {
     pub number: u64,
     /// The sender's seat.
     pub sender: u32,
-    pub bytes: u32,
+    /// The addressee's seat, [`Self::EVERYONE`], or another value that is no seat.
+    pub to: u32,
+    pub bytes: usize,
     pub links: Span,
-    pub broadcast: bool,
+}
+
+impl Signal {
+    pub const EVERYONE: u32 = u32::MAX;
 }
 
 /// A delay in nanoseconds, or one of the values at the top of the range.

@@ -26,6 +26,15 @@ macro_rules! ask {
     }};
 }
 
+/// Like `ask!`, for a question that the host may find fault with.
+macro_rules! ask_or_stop {
+    ($port:expr, $($question:tt)*) => {{
+        let answer = ask!($port, $($question)*);
+        $port.stop_if_failed();
+        answer
+    }};
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Port<'w> {
     pub call: &'w Call<'w>,
@@ -76,7 +85,7 @@ impl<'w> Port<'w> {
     #[inline]
     pub fn id_of(self, body: &Body) -> AgentId {
         // SAFETY: every body that the host hands out holds one of the scene's seats.
-        unsafe { *self.scene().ids.at(body.seat as usize) }
+        AgentId(unsafe { *self.scene().ids.at(body.seat as usize) })
     }
 
     #[inline]
@@ -100,7 +109,8 @@ impl<'w> Port<'w> {
 
     #[inline]
     pub fn neighbours(self) -> Sightings<'w> {
-        let covers = |found: Found| self.index.wrapping_sub(found.first) < found.starts.get().len().saturating_sub(1);
+        let covers =
+            |found: Found| self.index.wrapping_sub(found.first) < found.starts.get().len().saturating_sub(1);
         if !covers(self.lists.get()) {
             // Only a later draft refills, and by then the lists of earlier ones are out of scope.
             ask!(self, neighbours(self.index, self.lists.as_ptr()));
@@ -114,8 +124,7 @@ impl<'w> Port<'w> {
     /// Hands each agent around the place to `keep`, before the host can reuse the lists.
     pub fn near<T>(self, place: Vec3, radius: f64, keep: impl Fn(Vec3, &'w Body) -> T) -> Vec<T> {
         let mut found = Found::NONE;
-        ask!(self, near(self.index, &place, radius, &raw mut found));
-        self.stop_if_failed();
+        ask_or_stop!(self, near(self.index, &place, radius, &raw mut found));
         self.sightings(found).map(|(offset, body)| keep(offset, body)).collect()
     }
 
@@ -133,38 +142,38 @@ impl<'w> Port<'w> {
     }
 
     pub fn is_free(self, place: Vec3) -> bool {
-        ask!(self, is_free(&place))
+        ask_or_stop!(self, is_free(&place))
     }
 
     pub fn is_clear(self, from: Vec3, to: Vec3) -> bool {
-        ask!(self, is_clear(&from, &to))
+        ask_or_stop!(self, is_clear(&from, &to))
     }
 
     pub fn walls_between(self, from: Vec3, to: Vec3) -> u32 {
-        ask!(self, walls_between(&from, &to))
+        ask_or_stop!(self, walls_between(&from, &to))
     }
 
     pub fn random_free(self, random: &Random) -> Option<Vec3> {
         let mut place = Vec3::ZERO;
-        ask!(self, random_free(random, &mut place)).then_some(place)
+        ask_or_stop!(self, random_free(random, &mut place)).then_some(place)
     }
 
     pub fn offset(self, from: Vec3, to: Vec3) -> Vec3 {
         let mut offset = Vec3::ZERO;
-        ask!(self, offset(&from, &to, &mut offset));
+        ask_or_stop!(self, offset(&from, &to, &mut offset));
         offset
     }
 
     pub fn distance(self, from: Vec3, to: Vec3) -> f64 {
-        ask!(self, distance(&from, &to))
+        ask_or_stop!(self, distance(&from, &to))
     }
 
     pub fn population(self) -> usize {
-        ask!(self, population(self.index)) as usize
+        ask_or_stop!(self, population(self.index)) as usize
     }
 
     pub fn find(self, address: &Address) -> Option<&'w Body> {
-        let seat = ask!(self, find(self.index, address));
+        let seat = ask_or_stop!(self, find(self.index, address));
         (seat != NO_SEAT).then(|| self.scene().seated(seat))
     }
 
@@ -189,12 +198,11 @@ impl<'w> Port<'w> {
     }
 
     pub fn set_timer(self, timer: Timer, after: Duration, period: Duration) {
-        ask!(self, set_timer(self.index, timer, after, period));
-        self.stop_if_failed();
+        ask_or_stop!(self, set_timer(self.index, timer, after, period));
     }
 
     pub fn cancel_timer(self, timer: Timer) {
-        ask!(self, cancel_timer(self.index, timer));
+        ask_or_stop!(self, cancel_timer(self.index, timer));
     }
 
     pub fn tell(self, agent: AgentId) {

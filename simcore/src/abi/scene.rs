@@ -2,7 +2,7 @@
 
 use super::{Slice, Span, Text};
 use crate::geometry::{Bounds, Vec3};
-use crate::id::{AgentId, GroupId};
+use crate::id::GroupId;
 use crate::time::Clock;
 
 /// What the world keeps of one agent: one cache line.
@@ -46,6 +46,17 @@ impl Body {
     }
 
     #[inline]
+    pub fn is_alive(&self) -> bool {
+        !self.has(Self::DEAD)
+    }
+
+    /// Whether it senses others and is sensed.
+    #[inline]
+    pub fn is_sensed(&self) -> bool {
+        !self.has(Self::DEAD | Self::DISCONNECTED)
+    }
+
+    #[inline]
     pub fn is_connected(&self) -> bool {
         !self.has(Self::DISCONNECTED)
     }
@@ -66,12 +77,14 @@ pub(crate) struct GroupFacts {
 pub(crate) struct Scene<'a> {
     pub clock: Clock,
     pub bounds: Bounds,
+    /// Whether the space is a torus.
+    pub wraps: bool,
     /// By row.
     pub bodies: Slice<'a, Body>,
     /// The row of each seat.
     pub rows: Slice<'a, u32>,
     /// The id of each seat.
-    pub ids: Slice<'a, AgentId>,
+    pub ids: Slice<'a, u64>,
     /// NaN is unset. A flag is 0 or 1, and a text that is set is 1.
     pub attributes: Slice<'a, f64>,
     pub keys: Slice<'a, u64>,

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde_json::{Value, json};
 
 use super::Exported;
-use crate::abi::{Body, Call, ComponentTable, DueTimer, Found, Hook, Judgement, KindCode, Notice, Port};
+use crate::abi::{Call, ComponentTable, DueTimer, Found, Hook, Judgement, KindCode, Notice, Port};
 use crate::agent::{Agent, Context};
 use crate::id::AgentId;
 use crate::message::Received;
@@ -57,7 +57,7 @@ fn each_draft<A: Agent>(params: &A::Params, call: &Call, mut act: impl FnMut(*mu
     let lists = Cell::new(Found::NONE);
     for (index, draft) in call.drafts.get().iter().enumerate().skip(call.cursor.get()) {
         let body = draft.get();
-        if !body.has(Body::DEAD) {
+        if body.is_alive() {
             call.cursor.set(index);
             let state = call.states.cast::<A>().wrapping_add(body.member as usize);
             act(state, &mut Context::new(Port::new(call, index, &lists), params));
@@ -86,7 +86,8 @@ unsafe fn run_on_states<A: Agent>(params: &A::Params, call: &Call) {
                     // SAFETY: by the caller's promise, and each content has an envelope.
                     let (content, envelope) =
                         unsafe { (content.0.cast().as_ref(), mail.envelopes.at(letter as usize)) };
-                    agent(state).on_message(ctx, Received { content, sender: envelope.sender, sent: envelope.sent });
+                    agent(state)
+                        .on_message(ctx, Received { content, sender: envelope.sender, sent: envelope.sent });
                 }
             }
         }),

@@ -103,12 +103,15 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
             match call.hook {
                 Hook::REACH if let Some(answer) = cues.reach => answer.set(Reach {
                     distance: model.reach(params, answer.get().distance),
+                    overhears: model.overhears(params),
                     judges_arrivals: model.judges_arrivals(params),
                 }),
                 Hook::TRANSMIT if let Some(traffic) = cues.traffic => {
                     model.transmit(&mut Batch::new(world, traffic));
                 }
-                Hook::ARRIVE if let Some(traffic) = cues.traffic => model.arrive(&mut Batch::new(world, traffic)),
+                Hook::ARRIVE if let Some(traffic) = cues.traffic => {
+                    model.arrive(&mut Batch::new(world, traffic))
+                }
                 _ => {}
             }
         };

@@ -11,6 +11,8 @@ use crate::attribute::stored::Stored;
 use crate::attribute::{Attribute, AttributeType};
 use crate::geometry::{Bounds, Vec3};
 use crate::id::{AgentId, GroupId};
+use crate::message::UnknownAgent;
+use crate::params::Refusal;
 use crate::random::{Draw, Random};
 use crate::time::{Clock, Time};
 
@@ -67,6 +69,16 @@ impl<'w> View<'w> {
         self.port.scene().bounds
     }
 
+    /// Whether the space is a torus.
+    pub fn wraps(&self) -> bool {
+        self.port.scene().wraps
+    }
+
+    /// On a torus, the same place within the bounds. In any other space, the place as it is.
+    pub fn wrapped(&self, place: Vec3) -> Vec3 {
+        if self.wraps() { self.bounds().wrap(place) } else { place }
+    }
+
     /// Whether an agent could stand there.
     pub fn is_free(&self, place: Vec3) -> bool {
         self.port.is_free(place)
@@ -121,7 +133,7 @@ impl<'w> View<'w> {
     }
 
     fn living_at(&self, address: &Address) -> Option<Other<'w>> {
-        self.port.find(address).filter(|body| !body.has(Body::DEAD)).map(|body| Other::new(self.port, body))
+        self.port.find(address).filter(|body| body.is_alive()).map(|body| Other::new(self.port, body))
     }
 
     /// Every living agent, in the order of their ids.
@@ -129,7 +141,7 @@ impl<'w> View<'w> {
         let port = self.port;
         let bodies = port.scene().bodies.get();
         let seated = port.scene().rows.get().iter().map(move |&row| &bodies[row as usize]);
-        seated.filter(|body| !body.has(Body::DEAD)).map(move |body| Other::new(port, body))
+        seated.filter(|body| body.is_alive()).map(move |body| Other::new(port, body))
     }
 
     /// The group with this name.
@@ -209,6 +221,14 @@ impl<'w, P> Overview<'w, P> {
     /// The component's parameters.
     pub fn params(&self) -> &'w P {
         self.params
+    }
+
+    /// The agent that a parameter names, or the refusal of that parameter.
+    pub fn agent_for(&self, parameter: &str, name: &str) -> Result<Other<'w>, Refusal> {
+        self.agent_named(name).ok_or_else(|| {
+            let example = self.agents().next().map(|agent| format!("; names are like `{}`", agent.name()));
+            Refusal::of(parameter, format!("{}{}", UnknownAgent(name.into()), example.unwrap_or_default()))
+        })
     }
 }
 

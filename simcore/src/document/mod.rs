@@ -1,0 +1,161 @@
+//! Reads a YAML file into a tree, and traces a mistake in the tree back to its line.
+
+mod error;
+mod yaml;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+pub use error::{Excerpt, FileError};
+pub(crate) use yaml::print;
+
+use crate::input::{InputError, quoted};
+
+const MOST_BYTES: u64 = 16 << 20;
+
+/// The text of a file of at most `most_bytes`, with or without a byte-order mark.
+pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes));
+    read.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    if bytes.len() as u64 > most_bytes {
+        return Err(format!("{} is larger than the limit of {} MB", path.display(), most_bytes >> 20));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(format!("{} is not UTF-8 text; save it as UTF-8", path.display())),
+    }
+}
+
+/// A YAML file as a tree, with the changes that were made to it afterwards.
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    path: PathBuf,
+    text: String,
+    /// Each change's path, and how it was written.
+    changes: Vec<(Vec<String>, String)>,
+    pub tree: Value,
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::parse(read_text(path, MOST_BYTES).map_err(FileError::new)?, path)
+    }
+
+    pub fn parse(text: String, path: &Path) -> Result<Self, FileError> {
+        let tree = yaml::parse(&text).map_err(|(problem, offset)| {
+            FileError::new(problem).showing(Excerpt::of(&path.display().to_string(), &text, offset))
+        })?;
+        Ok(Self { path: path.into(), text, changes: Vec::new(), tree })
+    }
+
+    /// A path as written in this file, made absolute.
+    pub fn beside(&self, written: &str) -> PathBuf {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        // Files written on Windows separate folders with a backslash.
+        let path = folder.join(written.replace('\\', "/"));
+        path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+    }
+
+    /// A top-level value exactly as the file spells it, such as `1.10`.
+    pub fn spelling(&self, key: &str) -> Option<String> {
+        let is_changed = self.changes.iter().any(|(path, _)| path[0] == key);
+        yaml::spelling(&self.text, key).filter(|_| !is_changed)
+    }
+
+    /// Replaces or adds the value at a dotted path, as if it had been written in the file.
+    pub fn set(&mut self, path: &str, written: &str) -> Result<(), FileError> {
+        let change = format!("{path}={written}");
+        let refused =
+            |problem: String, offset| FileError::new(problem).showing(Excerpt::of("--set", &change, offset));
+        let keys: Vec<String> =
+            path.replace('[', ".").replace(']', "").split('.').map(|key| key.trim().into()).collect();
+        if keys.iter().any(String::is_empty) || keys.len() > yaml::DEEPEST {
+            return Err(refused("expected keys joined by dots, as in `agents.drone.count=50`".into(), 0));
+        }
+        let value =
+            yaml::parse(written).map_err(|(problem, offset)| refused(problem, path.len() + 1 + offset))?;
+        let mut tree = self.tree.clone();
+        *keys
+            .iter()
+            .try_fold(&mut tree, |node, key| child(node, key))
+            .map_err(|problem| refused(problem, 0))? = value;
+        self.tree = tree;
+        self.changes.push((keys, change));
+        Ok(())
+    }
+
+    /// Adds the line at which the mistake was made.
+    pub fn explain(&self, mut error: InputError) -> FileError {
+        error.path = self.as_written(error.path);
+        let changed = self.changes.iter().rev().find(|(path, _)| error.path.starts_with(path));
+        let excerpt = match changed {
+            Some((path, change)) => {
+                let (keys, written) = change.split_once('=').unwrap_or_default();
+                let inner = &error.path[path.len()..];
+                let is_own_key = inner.is_empty() && error.blames_key;
+                let offset = if is_own_key {
+                    0
+                } else {
+                    keys.len() + 1 + yaml::locate(written, inner, error.blames_key).unwrap_or(0)
+                };
+                Excerpt::of("--set", change, offset)
+            }
+            None => self.excerpt_of(&error),
+        };
+        FileError::new(error).showing(excerpt)
+    }
+
+    fn excerpt_of(&self, error: &InputError) -> Excerpt {
+        // A key that only a change brought in is not in the file.
+        let bringer =
+            self.changes.iter().rev().find(|(path, _)| error.blames_key && path.starts_with(&error.path));
+        if let Some((_, change)) = bringer.filter(|_| yaml::find(&self.text, &error.path, true).is_none()) {
+            return Excerpt::of(
+                "--set",
+                change,
+                error.path.last().and_then(|key| change.find(key)).unwrap_or(0),
+            );
+        }
+        let offset = yaml::locate(&self.text, &error.path, error.blames_key);
+        Excerpt::of(&self.path.display().to_string(), &self.text, offset.unwrap_or(0))
+    }
+
+    /// Drops the index from a path where a single item stands in for a list of one.
+    fn as_written(&self, mut path: Vec<String>) -> Vec<String> {
+        let mut node = &self.tree;
+        path.retain(|key| {
+            let inner = node.get(key).or_else(|| node.get(key.parse::<usize>().ok()?));
+            let is_implied = inner.is_none() && key == "0" && !node.is_null();
+            if !is_implied {
+                node = inner.unwrap_or(&Value::Null);
+            }
+            !is_implied
+        });
+        path
+    }
+}
+
+/// The value under a key, which is added if it is missing.
+fn child<'v>(node: &'v mut Value, key: &str) -> Result<&'v mut Value, String> {
+    match node {
+        Value::Null => *node = Map::new().into(),
+        // A bare name is short for a mapping with that `type`.
+        Value::String(name) => *node = serde_json::json!({ "type": name }),
+        _ => {}
+    }
+    match node {
+        Value::Object(members) => Ok(members.entry(key).or_insert(Value::Null)),
+        Value::Array(items) => {
+            let count = items.len();
+            if key.parse() == Ok(count) {
+                items.push(Value::Null);
+            }
+            let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
+            item.ok_or_else(|| format!("{} is no place in a list of {count}; the first is 0", quoted(key)))
+        }
+        other => Err(format!("there is no {} inside the value {}", quoted(key), quoted(&other.to_string()))),
+    }
+}

@@ -1,0 +1,211 @@
+//! Outages, deaths, partitions and jamming, at once or on a schedule.
+
+mod plan;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use plan::{Action, Party, Sides};
+pub use plan::{Agents, Fault};
+
+use super::journal::{EventKind, Journal, NO_AGENT};
+use super::population::Population;
+use super::swarm::Swarm;
+use crate::abi::Body;
+use crate::geometry::Vec3;
+use crate::id::AgentId;
+use crate::input::InputError;
+use crate::random::Random;
+use crate::space::Space;
+use crate::time::Time;
+
+/// Identifies a partition or a jam, so that it can be lifted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct FaultId(u64);
+
+#[derive(Serialize)]
+struct Outage {
+    /// When the longest of the outages that cover the agent ends.
+    until: Time,
+    last_reported: Vec3,
+}
+
+#[derive(Serialize)]
+enum Barrier {
+    Partition(Sides),
+    Jam { centre: Vec3, radius: f64 },
+}
+
+/// Something that a fault does later.
+#[derive(Serialize)]
+enum Change {
+    Begin {
+        action: Action,
+        until: Time,
+    },
+    /// Takes up the outages that a reconnection interrupted.
+    Resume(Vec<(AgentId, Time)>),
+    /// Reconnects those of the agents that no later outage covers.
+    Expire(Vec<AgentId>),
+    Lift(FaultId),
+}
+
+#[derive(Serialize)]
+pub(crate) struct Faults {
+    random: Random,
+    /// In one instant, ends come after beginnings, so that back-to-back outages leave no gap.
+    agenda: BTreeMap<(Time, bool, u64), Change>,
+    numbered: u64,
+    outages: BTreeMap<AgentId, Outage>,
+    barriers: BTreeMap<FaultId, Barrier>,
+}
+
+impl Faults {
+    pub fn new(random: Random) -> Self {
+        let (agenda, outages, barriers) = Default::default();
+        Self { random, agenda, numbered: 0, outages, barriers }
+    }
+
+    #[inline]
+    pub fn next(&self) -> Option<Time> {
+        self.agenda.first_key_value().map(|(turn, _)| turn.0)
+    }
+
+    pub fn schedule(&mut self, fault: &Fault, swarm: &Swarm) -> Result<(), InputError> {
+        let (at, until, action) = fault.resolve(swarm)?;
+        self.plan(at, Change::Begin { action, until });
+        Ok(())
+    }
+
+    fn number(&mut self) -> u64 {
+        self.numbered += 1;
+        self.numbered
+    }
+
+    fn plan(&mut self, at: Time, change: Change) {
+        if at < Time::NEVER {
+            let turn = (at, matches!(change, Change::Expire(_) | Change::Lift(_)), self.number());
+            self.agenda.insert(turn, change);
+        }
+    }
+
+    /// Lets the changes that are due take effect, and returns the seats of the agents to kill.
+    pub fn take_effect(&mut self, swarm: &mut Swarm, journal: &mut Journal) -> Vec<u32> {
+        let (now, mut doomed) = (swarm.clock.now(), Vec::new());
+        while let Some(entry) = self.agenda.first_entry().filter(|entry| entry.key().0 <= now) {
+            match entry.remove() {
+                Change::Begin { action, until } => self.begin(action, until, swarm, journal, &mut doomed),
+                Change::Resume(outages) => {
+                    for (agent, until) in outages.into_iter().filter(|&(_, until)| until > now) {
+                        self.disconnect(agent, until, swarm, journal);
+                    }
+                }
+                Change::Expire(agents) => {
+                    for agent in agents {
+                        if self.outages.get(&agent).is_some_and(|outage| outage.until <= now) {
+                            self.reconnect(agent, swarm, journal);
+                        }
+                    }
+                }
+                Change::Lift(id) => drop(self.lift(id)),
+            }
+        }
+        doomed
+    }
+
+    fn begin(
+        &mut self,
+        action: Action,
+        until: Time,
+        swarm: &mut Swarm,
+        journal: &mut Journal,
+        doomed: &mut Vec<u32>,
+    ) {
+        let random = self.random.numbered(swarm.clock.now().as_nanos());
+        let chosen = |party: &Party, purpose| party.members(&swarm.population, &random.named(purpose));
+        let barrier = match action {
+            Action::Disconnect(party) => {
+                let agents = chosen(&party, "disconnect");
+                agents.iter().for_each(|&agent| self.disconnect(agent, until, swarm, journal));
+                return self.plan(until, Change::Expire(agents));
+            }
+            Action::Reconnect(party) => {
+                let agents = chosen(&party, "reconnect").into_iter();
+                let ended = agents
+                    .filter_map(|agent| Some((agent, self.reconnect(agent, swarm, journal)?)))
+                    .collect();
+                return self.plan(until, Change::Resume(ended));
+            }
+            Action::Kill(party) => {
+                return doomed.extend(
+                    chosen(&party, "kill").into_iter().filter_map(|id| swarm.population.living_seat(id)),
+                );
+            }
+            Action::Partition(sides) => self.raise(Barrier::Partition(sides)),
+            Action::Jam { centre, radius } => self.raise(Barrier::Jam { centre, radius }),
+        };
+        self.plan(until, Change::Lift(barrier));
+    }
+
+    pub fn disconnect(&mut self, agent: AgentId, until: Time, swarm: &mut Swarm, journal: &mut Journal) {
+        let Some(seat) = swarm.population.living_seat(agent) else { return };
+        let outage = self.outages.entry(agent).or_insert_with(|| {
+            swarm.edit(seat, |body| body.flags |= Body::DISCONNECTED);
+            journal.note(swarm.clock, &swarm.population, EventKind::Disconnected, [seat, NO_AGENT], None);
+            Outage { until, last_reported: swarm.population.body(seat).position }
+        });
+        outage.until = outage.until.max(until);
+    }
+
+    /// Ends every outage of the agent, and returns when they would have ended.
+    pub fn reconnect(&mut self, agent: AgentId, swarm: &mut Swarm, journal: &mut Journal) -> Option<Time> {
+        let (outage, seat) = (self.outages.remove(&agent)?, swarm.population.living_seat(agent)?);
+        swarm.edit(seat, |body| body.flags &= !Body::DISCONNECTED);
+        journal.note(swarm.clock, &swarm.population, EventKind::Reconnected, [seat, NO_AGENT], None);
+        Some(outage.until)
+    }
+
+    #[inline]
+    pub fn forget(&mut self, dead: AgentId) {
+        self.outages.remove(&dead);
+    }
+
+    /// Where a disconnected agent was when its outage began.
+    pub fn last_reported(&self, agent: AgentId) -> Option<Vec3> {
+        self.outages.get(&agent).map(|outage| outage.last_reported)
+    }
+
+    pub fn partition(&mut self, sides: &[Agents], population: &Population) -> Result<FaultId, InputError> {
+        Ok(self.raise(Barrier::Partition(Sides::resolve(sides, population)?)))
+    }
+
+    pub fn jam(&mut self, centre: Vec3, radius: f64) -> Result<FaultId, InputError> {
+        plan::check_jam(centre, radius)?;
+        Ok(self.raise(Barrier::Jam { centre, radius }))
+    }
+
+    fn raise(&mut self, barrier: Barrier) -> FaultId {
+        let id = FaultId(self.number());
+        self.barriers.insert(id, barrier);
+        id
+    }
+
+    pub fn lift(&mut self, id: FaultId) -> bool {
+        self.barriers.remove(&id).is_some()
+    }
+
+    /// Whether no fault can touch a message now.
+    #[inline]
+    pub fn is_calm(&self) -> bool {
+        self.outages.is_empty() && self.barriers.is_empty()
+    }
+
+    pub fn separates(&self, population: &Population, sender: u32, receiver: u32) -> bool {
+        self.barriers.values().any(|barrier| matches!(barrier, Barrier::Partition(sides) if sides.separate(population, sender, receiver)))
+    }
+
+    pub fn jams(&self, space: &dyn Space, place: Vec3) -> bool {
+        self.barriers.values().any(|barrier| matches!(*barrier, Barrier::Jam { centre, radius } if space.distance(centre, place) <= radius))
+    }
+}

@@ -1,0 +1,243 @@
+//! A fault as a user describes it, and as it stands once its names are looked up.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::engine::population::{Named, Population};
+use crate::engine::swarm::Swarm;
+use crate::geometry::Vec3;
+use crate::id::{AgentId, GroupId};
+use crate::input::{InputError, quoted};
+use crate::random::Random;
+use crate::time::{Duration, Time};
+
+/// The agents that a fault concerns.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Agents(Selection);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Selection {
+    Names(Vec<String>),
+    Share { group: String, share: f64 },
+}
+
+impl Agents {
+    /// Agents and whole groups, by name. A group means its members at the time of the fault.
+    pub fn named<N: ToString>(names: impl IntoIterator<Item = N>) -> Self {
+        Self(Selection::Names(names.into_iter().map(|name| name.to_string()).collect()))
+    }
+
+    /// A seeded random share of a group's living members, rounded to the nearest whole number.
+    pub fn share(group: &str, share: f64) -> Self {
+        Self(Selection::Share { group: group.into(), share })
+    }
+}
+
+/// A fault for a world's schedule. Unless told otherwise it starts at time 0 and never ends.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    at: Duration,
+    lasting: Option<Duration>,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Kind {
+    Disconnect(Agents),
+    Reconnect(Agents),
+    Kill(Agents),
+    Partition(Vec<Agents>),
+    Jam { centre: Vec3, radius: f64 },
+}
+
+impl Fault {
+    /// The agents keep stepping, but neither send, receive, sense nor are sensed.
+    pub fn disconnect(agents: Agents) -> Self {
+        Self::of(Kind::Disconnect(agents))
+    }
+
+    /// Ends the agents' outages. If it lasts for a time, those that would still run then resume.
+    pub fn reconnect(agents: Agents) -> Self {
+        Self::of(Kind::Reconnect(agents))
+    }
+
+    /// The agents die.
+    pub fn kill(agents: Agents) -> Self {
+        Self::of(Kind::Kill(agents))
+    }
+
+    /// No message crosses from one side to another. An agent on no side is not affected.
+    pub fn partition(sides: impl IntoIterator<Item = Agents>) -> Self {
+        Self::of(Kind::Partition(sides.into_iter().collect()))
+    }
+
+    /// No one within the radius receives.
+    pub fn jam(centre: Vec3, radius: f64) -> Self {
+        Self::of(Kind::Jam { centre, radius })
+    }
+
+    /// Starts it this long after time 0.
+    pub fn at(self, at: Duration) -> Self {
+        Self { at, ..self }
+    }
+
+    /// Ends it after this long.
+    pub fn lasting(self, lasting: Duration) -> Self {
+        Self { lasting: Some(lasting), ..self }
+    }
+
+    fn of(kind: Kind) -> Self {
+        Self { at: Duration::ZERO, lasting: None, kind }
+    }
+
+    /// When it starts, when it ends and what it does.
+    pub(super) fn resolve(&self, swarm: &Swarm) -> Result<(Time, Time, Action), InputError> {
+        let at = Time::ZERO + self.at;
+        if at < swarm.clock.now() {
+            return Err(InputError::at("at", format!("{at} has already passed")));
+        }
+        let party = |key, agents| Party::resolve(agents, &swarm.population).map_err(|error| error.under(key));
+        let action = match &self.kind {
+            _ if self.lasting == Some(Duration::ZERO) => {
+                return Err(InputError::at("for", "expected a duration above 0"));
+            }
+            Kind::Kill(_) if self.lasting.is_some() => {
+                return Err(InputError::of_key(
+                    "for",
+                    "the dead do not come back; `disconnect` can last for a time",
+                ));
+            }
+            Kind::Disconnect(agents) => Action::Disconnect(party("disconnect", agents)?),
+            Kind::Reconnect(agents) => Action::Reconnect(party("reconnect", agents)?),
+            Kind::Kill(agents) => Action::Kill(party("kill", agents)?),
+            Kind::Partition(sides) => Action::Partition(Sides::resolve(sides, &swarm.population)?),
+            &Kind::Jam { centre, radius } => {
+                check_jam(centre, radius).map(|()| Action::Jam { centre, radius })?
+            }
+        };
+        Ok((at, self.lasting.map_or(Time::NEVER, |lasting| at + lasting), action))
+    }
+}
+
+pub(super) fn check_jam(centre: Vec3, radius: f64) -> Result<(), InputError> {
+    let is_sound = centre.is_finite() && radius >= 0.0;
+    is_sound
+        .then_some(())
+        .ok_or_else(|| InputError::at("jam", "expected a finite centre and a radius of at least 0"))
+}
+
+#[derive(Serialize)]
+pub(super) enum Action {
+    Disconnect(Party),
+    Reconnect(Party),
+    Kill(Party),
+    Partition(Sides),
+    Jam { centre: Vec3, radius: f64 },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(super) enum Target {
+    Agent(AgentId),
+    Group(GroupId),
+}
+
+#[derive(Serialize)]
+pub(super) enum Party {
+    Listed(Vec<Target>),
+    Share(GroupId, f64),
+}
+
+impl Party {
+    fn resolve(Agents(selection): &Agents, population: &Population) -> Result<Self, InputError> {
+        let target =
+            |(index, name): (usize, &String)| match (population.group_named(name), population.named(name)) {
+                (Some(group), _) => Some(Ok(Target::Group(group))),
+                (None, Named::Seat(seat)) => Some(Ok(Target::Agent(population.id(seat)))),
+                (None, Named::Gone) => None,
+                (None, Named::NoOne) => Some(Err(InputError::new(population.unknown(name)).under(index))),
+            };
+        match selection {
+            Selection::Names(names) => {
+                names.iter().enumerate().filter_map(target).collect::<Result<_, _>>().map(Self::Listed)
+            }
+            Selection::Share { share, .. } if !(0.0..=1.0).contains(share) => {
+                Err(InputError::at("share", format!("expected a number from 0 to 1, found `{share}`")))
+            }
+            Selection::Share { group, share } => match population.group_named(group) {
+                Some(group) => Ok(Self::Share(group, *share)),
+                None => Err(InputError::at("group", population.unknown_group(group))),
+            },
+        }
+    }
+
+    /// The agents that it means now, in the order of their ids.
+    pub fn members(&self, population: &Population, random: &Random) -> Vec<AgentId> {
+        let living = |group: GroupId| {
+            let seats = population.groups[group.index()].seats.iter();
+            seats.map(|&seat| population.body(seat)).filter(|body| body.is_alive())
+        };
+        let mut members = Vec::new();
+        match *self {
+            Self::Listed(ref targets) => targets.iter().for_each(|target| match *target {
+                Target::Agent(agent) => members.push(agent),
+                Target::Group(group) => members.extend(living(group).map(|body| population.id(body.seat))),
+            }),
+            Self::Share(group, share) => {
+                let random = random.named(&population.groups[group.index()].name);
+                let lot = |body| random.numbered(population.number(body)).bits();
+                let mut drawn: Vec<_> =
+                    living(group).map(|body| (lot(body), population.id(body.seat))).collect();
+                drawn.sort_unstable();
+                members.extend(
+                    drawn.iter().take((share * drawn.len() as f64).round() as usize).map(|&(_, agent)| agent),
+                );
+            }
+        }
+        members.sort_unstable();
+        members.dedup();
+        members
+    }
+}
+
+/// The side of each agent and group of a partition. An agent's own entry outranks its group's.
+#[derive(Serialize)]
+pub(super) struct Sides(BTreeMap<Target, usize>);
+
+impl Sides {
+    pub fn resolve(sides: &[Agents], population: &Population) -> Result<Self, InputError> {
+        if sides.len() < 2 {
+            return Err(InputError::at("partition", "a partition needs at least two sides"));
+        }
+        let mut placed = BTreeMap::new();
+        for (side, agents) in sides.iter().enumerate() {
+            let here = |error: InputError| error.under(side).under("partition");
+            let Party::Listed(targets) = Party::resolve(agents, population).map_err(here)? else {
+                return Err(here(InputError::new("a side of a partition is a list of names")));
+            };
+            for target in targets {
+                if placed.insert(target, side).is_some_and(|earlier| earlier != side) {
+                    let name = match target {
+                        Target::Agent(id) => {
+                            population.ids.index_of(id.0).map(|seat| population.name(seat).to_string())
+                        }
+                        Target::Group(group) => Some(population.groups[group.index()].name.to_string()),
+                    };
+                    return Err(here(InputError::new(format!(
+                        "{} is on two sides",
+                        quoted(&name.unwrap_or_default())
+                    ))));
+                }
+            }
+        }
+        Ok(Self(placed))
+    }
+
+    pub fn separate(&self, population: &Population, first: u32, second: u32) -> bool {
+        let side = |seat| {
+            let own = self.0.get(&Target::Agent(population.id(seat)));
+            own.or_else(|| self.0.get(&Target::Group(population.body(seat).group)))
+        };
+        side(first).zip(side(second)).is_some_and(|(first, second)| first != second)
+    }
+}

@@ -1,0 +1,47 @@
+//! Items dealt out to agents, stored end to end.
+
+use crate::abi::Span;
+
+/// A span of `items` for each agent.
+pub(crate) struct Hands<T> {
+    pub spans: Vec<Span>,
+    pub items: Vec<T>,
+}
+
+impl<T> Default for Hands<T> {
+    fn default() -> Self {
+        Self { spans: Vec::new(), items: Vec::new() }
+    }
+}
+
+impl<T> Hands<T> {
+    pub fn clear(&mut self) {
+        self.spans.clear();
+        self.items.clear();
+    }
+
+    /// What was dealt to an agent; nothing if it is newer than the deal.
+    pub fn of(&self, agent: usize) -> &[T] {
+        self.spans.get(agent).map_or(&[], |span| &self.items[span.range()])
+    }
+
+    /// Deals the items added since the last call to the next agent.
+    #[inline]
+    pub fn close(&mut self) {
+        let start = self.spans.last().map_or(0, |span| span.end);
+        self.spans.push(Span { start, end: self.items.len() as u32 });
+    }
+}
+
+impl<T: Copy> Hands<T> {
+    /// Deals out items that are sorted by seat, to a sorted list of seats that includes theirs.
+    pub fn deal(&mut self, seats: &[u32], items: &[(u32, T)]) {
+        self.clear();
+        let mut items = items.iter().peekable();
+        for seat in seats {
+            self.items
+                .extend(std::iter::from_fn(|| items.next_if(|item| item.0 == *seat)).map(|item| item.1));
+            self.close();
+        }
+    }
+}

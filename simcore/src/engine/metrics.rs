@@ -1,0 +1,107 @@
+//! Numbers that describe the swarm as it is now. Nothing here runs unless someone asks.
+
+use super::population::Population;
+use super::swarm::Swarm;
+use crate::abi::Body;
+use crate::attribute::AttributeKind;
+use crate::geometry::Vec3;
+use crate::neighbours::{Hits, Index, Lattice, Purpose, Radius};
+use crate::random::Random;
+
+pub(crate) const BUILT_IN: [&str; 4] = ["mean_neighbours", "polarisation", "min_separation", "components"];
+pub(crate) const STATISTICS: [&str; 3] = ["mean", "min", "max"];
+
+/// The metrics of [`BUILT_IN`], in that order.
+pub(crate) fn built_in(swarm: &Swarm) -> [Option<f64>; 4] {
+    let population = &swarm.population;
+    let per_agent = |total: f64| (population.living > 0).then(|| total / population.living as f64);
+    let (links, components) = neighbour_graph(swarm);
+    let heading: Vec3 = population.in_id_order().map(|body| body.velocity.normalize_or_zero()).sum();
+    [per_agent(links as f64), per_agent(heading.length()), min_separation(swarm), Some(components as f64)]
+}
+
+/// The number of directed links, and of the pieces that they join the living into.
+fn neighbour_graph(swarm: &Swarm) -> (u64, usize) {
+    let population = &swarm.population;
+    let (index, mut hits) = (swarm.sensing.fill(population.seating(), false), Hits::default());
+    let mut parents: Vec<u32> = (0..population.bodies.len() as u32).collect();
+    let (mut links, mut components) = (0, population.living);
+    for row in index.tags() {
+        let body = &population.bodies[row as usize];
+        hits.len = 0;
+        index.query(
+            &*swarm.space,
+            body.position,
+            population.groups[body.group.index()].sensing,
+            row,
+            &mut hits,
+        );
+        links += hits.len as u64;
+        let mut own = root(&mut parents, row);
+        for &other in hits.tags() {
+            let theirs = root(&mut parents, other);
+            if theirs != own {
+                parents[own.max(theirs) as usize] = own.min(theirs);
+                own = own.min(theirs);
+                components -= 1;
+            }
+        }
+    }
+    (links, components)
+}
+
+/// Union-find with path halving.
+fn root(parents: &mut [u32], mut row: u32) -> u32 {
+    while parents[row as usize] != row {
+        parents[row as usize] = parents[parents[row as usize] as usize];
+        row = parents[row as usize];
+    }
+    row
+}
+
+/// Rabin's closest pair: the least distance among random pairs is a radius within which, on
+/// average, few pairs lie.
+fn min_separation(swarm: &Swarm) -> Option<f64> {
+    let (population, space, random) = (&swarm.population, &*swarm.space, Random::new(0));
+    let living: Vec<&Body> = population.bodies.iter().filter(|body| body.is_alive()).collect();
+    let sampled =
+        (1..living.len()).map(|nth| space.distance(living[nth].position, living[random.below(nth)].position));
+    let mut least = sampled.reduce(f64::min)?;
+    if least > 0.0 {
+        let mut index = Index::new(Purpose::Radio, swarm.width, Lattice::new(space, least, living.len()));
+        index.fill(population.seating(), false, false);
+        let mut hits = Hits::default();
+        for body in living {
+            hits.len = 0;
+            index.query(space, body.position, Radius::new(least), body.seat, &mut hits);
+            let distances =
+                hits.tags().iter().map(|&seat| space.distance(body.position, population.body(seat).position));
+            least = distances.fold(least, f64::min);
+            if least == 0.0 {
+                break;
+            }
+        }
+    }
+    least.is_finite().then_some(least)
+}
+
+/// The [`STATISTICS`] of an attribute over the living agents that have it set.
+pub(crate) fn statistics(population: &Population, name: &str) -> [Option<f64>; 3] {
+    let attributes = &population.attributes;
+    let is_wanted =
+        |(declared, kind): &(String, AttributeKind)| declared == name && *kind != AttributeKind::Text;
+    let columns: Vec<_> = population
+        .facts
+        .iter()
+        .map(|group| attributes.declared[group.keys.range()].iter().position(is_wanted))
+        .collect();
+    let values = population
+        .in_id_order()
+        .filter_map(|body| Some(attributes.values[body.attributes as usize + columns[body.group.index()]?]));
+    let start = (0_u64, 0.0, f64::INFINITY, f64::NEG_INFINITY);
+    let (count, sum, min, max) =
+        values.filter(|value| !value.is_nan()).fold(start, |(count, sum, min, max), value| {
+            (count + 1, sum + value, value.min(min), value.max(max))
+        });
+    [sum / count as f64, min, max].map(|statistic| (count > 0).then_some(statistic))
+}

@@ -1,0 +1,150 @@
+//! Sends the outbox on its way: finds each message's possible receivers and has the model judge them.
+
+use super::ledger::Loss;
+use super::parcel::Parcel;
+use super::{Judge, Post, Surroundings};
+use crate::abi::{Fate, Hook, Signal};
+use crate::engine::effects::Letter;
+use crate::engine::error::RunError;
+use crate::engine::swarm::Swarm;
+use crate::time::Duration;
+
+/// The model is asked about this many links at a time, which keeps them in the cache and lets a
+/// storm be stopped as soon as it passes the limit.
+const LINKS_PER_CALL: usize = 16_384;
+
+impl Judge {
+    /// Adds the seats that a letter might reach or disturb.
+    #[inline]
+    fn add_candidates(&mut self, swarm: &Swarm, letter: &Letter) {
+        let seating = swarm.on_air();
+        let body = |seat: u32| &seating.bodies[seating.rows[seat as usize] as usize];
+        let sender = body(letter.sender);
+        let reach = self.reach[sender.group.index()];
+        let is_for_all = letter.to == Letter::EVERYONE || self.overhears;
+        if is_for_all && reach.length == f64::INFINITY {
+            let seats = 0..seating.rows.len() as u32;
+            self.receivers.extend(seats.filter(|&seat| seat != letter.sender && body(seat).is_alive()));
+        } else if is_for_all {
+            self.hits.len = 0;
+            swarm.radio.index(seating).query(
+                &*swarm.space,
+                sender.position,
+                reach,
+                letter.sender,
+                &mut self.hits,
+            );
+            self.receivers.extend_from_slice(self.hits.tags());
+        }
+        if (letter.to as usize) < seating.rows.len() && (!is_for_all || letter.to == letter.sender) {
+            let addressee = body(letter.to);
+            let is_near = || swarm.space.distance(sender.position, addressee.position) <= reach.length;
+            if addressee.is_alive() && (reach.length == f64::INFINITY || is_near()) {
+                self.receivers.push(letter.to);
+            }
+        }
+    }
+}
+
+impl Post {
+    /// Lets everything in the outbox go out.
+    #[inline]
+    pub fn dispatch(&mut self, around: Surroundings) -> Result<(), RunError> {
+        if self.outbox.letters.is_empty() { Ok(()) } else { self.send_parcel(around) }
+    }
+
+    fn send_parcel(&mut self, mut around: Surroundings) -> Result<(), RunError> {
+        let swarm = around.swarm;
+        let mut parcel = self.new_parcel(swarm.clock.now());
+        std::mem::swap(&mut parcel.outbox, &mut self.outbox);
+        parcel.outbox.letters.sort_by_key(|letter| letter.sender);
+        self.sent_by.resize(swarm.population.rows.len(), 0);
+        self.ledger.counts.sent += parcel.outbox.letters.len() as u64;
+
+        while parcel.numbers.len() < parcel.outbox.letters.len() {
+            let first = parcel.numbers.len();
+            self.judge.clear();
+            for letter in &parcel.outbox.letters[first..] {
+                let sent = &mut self.sent_by[letter.sender as usize];
+                parcel.numbers.push(*sent);
+                self.judge.add_candidates(swarm, letter);
+                self.judge.close_signal(letter, *sent, parcel.sent);
+                *sent += 1;
+                if self.judge.receivers.len().max(self.judge.signals.len()) >= LINKS_PER_CALL {
+                    break;
+                }
+            }
+            self.judge.ask(swarm, Hook::TRANSMIT).map_err(|failure| failure.into_error(swarm))?;
+            for nth in 0..self.judge.signals.len() {
+                self.book(&mut around, &mut parcel, (first + nth) as u32, self.judge.signals[nth]);
+            }
+            if self.ledger.counts.in_flight > swarm.limits.messages as u64 {
+                return Err(self.storm(swarm, &parcel));
+            }
+        }
+        parcel.legs.sort_by_key(|leg| leg.arrival);
+        self.requeue(parcel);
+        Ok(())
+    }
+
+    /// Turns the verdicts on one message into legs and losses.
+    #[inline]
+    fn book(&mut self, around: &mut Surroundings, parcel: &mut Parcel, letter: u32, signal: Signal) {
+        let Self { judge, ledger, .. } = self;
+        let (receivers, fates) = (&judge.receivers[signal.links.range()], &judge.fates[signal.links.range()]);
+        let (population, reasons) = (&around.swarm.population, &judge.model.desk.reasons);
+        let is_broadcast = signal.to == Letter::EVERYONE;
+        let is_calm = around.faults.is_calm();
+        let arrival = |sent, fate: Fate| sent + Duration::from_nanos(fate.0);
+        if let Some(&fate) = fates.first()
+            && is_broadcast
+            && is_calm
+            && fate.0 < Fate::LOST
+            && fates.iter().all(|&other| other == fate)
+        {
+            ledger.depart(receivers.len());
+            parcel.receivers.extend_from_slice(receivers);
+            return parcel.close_leg(letter, arrival(parcel.sent, fate));
+        }
+
+        let is_cut_off = !is_calm && !population.body(signal.sender).is_connected();
+        let attempts_before = ledger.counts.attempted;
+        for (&receiver, &fate) in receivers.iter().zip(fates) {
+            if fate == Fate::OUT_OF_REACH || !(is_broadcast || receiver == signal.to) {
+                continue;
+            }
+            ledger.depart(1);
+            let loss = if is_cut_off {
+                Loss::SenderDisconnected
+            } else if !is_calm && around.faults.separates(population, signal.sender, receiver) {
+                Loss::Partition
+            } else if fate.0 >= Fate::LOST {
+                Loss::Judged(fate.0 as u32)
+            } else {
+                parcel.receivers.push(receiver);
+                parcel.close_leg(letter, arrival(parcel.sent, fate));
+                continue;
+            };
+            ledger.lose(around, reasons, [receiver, signal.sender], loss);
+        }
+        if !is_broadcast && ledger.counts.attempted == attempts_before {
+            let loss = match signal.to {
+                _ if is_cut_off => Loss::SenderDisconnected,
+                Letter::OUTSIDE => Loss::ReceiverOutside,
+                seat if seat == Letter::GONE || !population.body(seat).is_alive() => Loss::ReceiverDead,
+                _ => Loss::OutOfRange,
+            };
+            ledger.depart(1);
+            ledger.lose(around, reasons, [signal.to, signal.sender], loss);
+        }
+    }
+
+    #[cold]
+    fn storm(&self, swarm: &Swarm, newest: &Parcel) -> RunError {
+        let parcels = self.queue.values().chain([newest]);
+        let senders = parcels.flat_map(|parcel| {
+            parcel.legs_left().iter().map(|leg| parcel.outbox.letters[leg.letter as usize].sender)
+        });
+        swarm.limit_passed("messages", swarm.limits.messages, senders)
+    }
+}

@@ -1,0 +1,107 @@
+//! Counts what becomes of messages, and notes it as events.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Surroundings;
+use crate::engine::journal::{EventKind, Topic};
+
+/// How many messages have been sent, and what became of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MessageCounts {
+    /// Calls to send or broadcast.
+    pub sent: u64,
+    /// Pairs of message and receiver: the sum of the three counts below.
+    pub attempted: u64,
+    /// Those that arrived.
+    pub delivered: u64,
+    /// Those that never will.
+    pub lost: u64,
+    /// Those still on their way.
+    pub in_flight: u64,
+}
+
+/// Why a message is lost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Loss {
+    OutOfRange,
+    SenderDisconnected,
+    ReceiverDisconnected,
+    ReceiverDead,
+    ReceiverOutside,
+    Partition,
+    Jammed,
+    /// The number of a reason that the model gave.
+    Judged(u32),
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub counts: MessageCounts,
+}
+
+impl Ledger {
+    #[inline]
+    pub fn depart(&mut self, deliveries: usize) {
+        self.counts.attempted += deliveries as u64;
+        self.counts.in_flight += deliveries as u64;
+    }
+
+    /// Loses an attempt that is in flight. `reasons` are those that the model has given.
+    #[inline]
+    pub fn lose(
+        &mut self,
+        around: &mut Surroundings,
+        reasons: &[Arc<str>],
+        [receiver, sender]: [u32; 2],
+        loss: Loss,
+    ) {
+        self.counts.in_flight -= 1;
+        self.counts.lost += 1;
+        if around.journal.follows(Topic::Message) {
+            let (swarm, reason) = (around.swarm, loss.name(reasons));
+            around.journal.note(
+                swarm.clock,
+                &swarm.population,
+                EventKind::Lost,
+                [receiver, sender],
+                Some(&reason),
+            );
+        }
+    }
+
+    #[inline]
+    pub fn deliver(&mut self, around: &mut Surroundings, sender: u32, receivers: &[u32]) {
+        self.counts.in_flight -= receivers.len() as u64;
+        self.counts.delivered += receivers.len() as u64;
+        if around.journal.follows(Topic::Message) {
+            for &receiver in receivers {
+                let swarm = around.swarm;
+                around.journal.note(
+                    swarm.clock,
+                    &swarm.population,
+                    EventKind::Delivered,
+                    [receiver, sender],
+                    None,
+                );
+            }
+        }
+    }
+}
+
+impl Loss {
+    fn name(self, reasons: &[Arc<str>]) -> Arc<str> {
+        match self {
+            Self::OutOfRange => "out_of_range".into(),
+            Self::SenderDisconnected => "sender_disconnected".into(),
+            Self::ReceiverDisconnected => "receiver_disconnected".into(),
+            Self::ReceiverDead => "receiver_dead".into(),
+            Self::ReceiverOutside => "receiver_outside".into(),
+            Self::Partition => "partition".into(),
+            Self::Jammed => "jammed".into(),
+            Self::Judged(number) => reasons.get(number as usize).cloned().unwrap_or_else(|| "unnamed".into()),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Carries messages from those who send them to the inboxes of those who receive them.
+
+mod arrival;
+mod departure;
+mod inboxes;
+mod ledger;
+mod parcel;
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+pub(crate) use arrival::Arrivals;
+pub(crate) use inboxes::Inboxes;
+use ledger::Ledger;
+pub use ledger::MessageCounts;
+use parcel::{Leg, Parcel};
+
+use super::effects::{Failure, Letter, Outbox};
+use super::faults::Faults;
+use super::journal::Journal;
+use super::population::Population;
+use super::solo::Solo;
+use super::swarm::Swarm;
+use crate::abi::{Cues, Fate, Hook, Reach, Signal, Slice, Span, Traffic};
+use crate::neighbours::{Hits, Radius};
+use crate::random::Random;
+use crate::time::{Duration, Time};
+
+/// What the post reads and writes beyond its own state.
+pub(crate) struct Surroundings<'a> {
+    pub swarm: &'a Swarm,
+    pub faults: &'a Faults,
+    pub journal: &'a mut Journal,
+}
+
+/// The communication model, with the links that it is about to judge.
+struct Judge {
+    model: Solo,
+    /// How far each group's messages carry.
+    reach: Vec<Radius>,
+    overhears: bool,
+    judges_arrivals: bool,
+    random: Random,
+    /// By seat, and filled only once messages are sent.
+    keys: Vec<u64>,
+    signals: Vec<Signal>,
+    receivers: Vec<u32>,
+    fates: Vec<Fate>,
+    hits: Hits,
+}
+
+impl Judge {
+    fn ask(&mut self, swarm: &Swarm, hook: Hook) -> Result<(), Failure> {
+        self.add_keys(&swarm.population);
+        self.fates.clear();
+        self.fates.resize(self.receivers.len(), Fate(0));
+        let traffic = Traffic {
+            signals: Slice::new(&self.signals),
+            receivers: Slice::new(&self.receivers),
+            fates: Slice::writable(&mut self.fates),
+            keys: Slice::new(&self.keys),
+        };
+        self.model.call_among(
+            swarm,
+            swarm.on_air().bodies,
+            hook,
+            &Cues { traffic: Some(&traffic), ..Cues::default() },
+        )
+    }
+
+    /// Keys come from names, so that adding a group, which shifts ids, leaves other links' luck alone.
+    fn add_keys(&mut self, population: &Population) {
+        let key = |seat| {
+            let body = population.body(seat as u32);
+            self.random
+                .named(&population.groups[body.group.index()].name)
+                .numbered(population.number(body))
+                .key
+        };
+        self.keys.extend((self.keys.len()..population.rows.len()).map(key));
+    }
+
+    /// Ends a message whose links are the receivers added since the last one.
+    #[inline]
+    fn close_signal(&mut self, letter: &Letter, number: u64, sent: Time) {
+        let start = self.signals.last().map_or(0, |signal| signal.links.end);
+        let links = Span { start, end: self.receivers.len() as u32 };
+        self.signals.push(Signal {
+            sent,
+            number,
+            sender: letter.sender,
+            to: letter.to,
+            bytes: letter.end - letter.start,
+            links,
+        });
+    }
+
+    fn clear(&mut self) {
+        self.signals.clear();
+        self.receivers.clear();
+    }
+}
+
+pub(crate) struct Post {
+    /// What has been sent and has not gone out yet.
+    pub outbox: Outbox,
+    judge: Judge,
+    /// How many messages each seat has sent; filled only once messages are sent.
+    sent_by: Vec<u64>,
+    /// Parcels by their next arrival, and then in the order in which they went out.
+    queue: BTreeMap<(Time, u64), Parcel>,
+    parcels_sent: u64,
+    /// A delivered parcel, kept for its buffers.
+    spare: Option<Parcel>,
+    ledger: Ledger,
+}
+
+impl Post {
+    pub fn new(mut model: Solo, random: Random, swarm: &mut Swarm) -> Result<Self, Failure> {
+        model.call(swarm, Hook::NEW, &Cues::default())?;
+        let mut answers = Vec::new();
+        for group in &swarm.population.facts {
+            let answer =
+                Cell::new(Reach { distance: group.sensing, overhears: false, judges_arrivals: false });
+            model.call(swarm, Hook::REACH, &Cues { reach: Some(&answer), ..Cues::default() })?;
+            answers.push(answer.get());
+        }
+        let reach: Vec<Radius> = answers.iter().map(|answer| Radius::new(answer.distance.max(0.0))).collect();
+        swarm.tune_radio(|group| reach[group].length);
+        let overhears = answers.iter().any(|answer| answer.overhears);
+        let judges_arrivals = answers.iter().any(|answer| answer.judges_arrivals);
+        let (keys, signals, receivers, fates, hits) = Default::default();
+        let judge =
+            Judge { model, reach, overhears, judges_arrivals, random, keys, signals, receivers, fates, hits };
+        let (outbox, sent_by, queue, ledger) = Default::default();
+        Ok(Self { outbox, judge, sent_by, queue, parcels_sent: 0, spare: None, ledger })
+    }
+
+    pub fn model(&self) -> &Solo {
+        &self.judge.model
+    }
+
+    pub fn counts(&self) -> MessageCounts {
+        self.ledger.counts
+    }
+
+    pub fn sent_by(&self, seat: u32) -> u64 {
+        self.sent_by.get(seat as usize).copied().unwrap_or(0)
+    }
+
+    /// When the next message arrives.
+    #[inline]
+    pub fn next(&self) -> Option<Time> {
+        self.queue.first_key_value().map(|(turn, _)| turn.0)
+    }
+
+    /// The parcels with deliveries left, in the order in which they went out.
+    pub fn in_flight(&self) -> Vec<&Parcel> {
+        let mut parcels: Vec<&Parcel> = self.queue.values().collect();
+        parcels.sort_by_key(|parcel| parcel.number);
+        parcels
+    }
+
+    /// Queues a message from outside the world, which no communication model judges.
+    pub fn inject(&mut self, to: u32, kind: u64, bytes: &[u8], now: Time, after: Duration) {
+        let mut parcel = self.new_parcel(now);
+        parcel.outbox.push(Letter::OUTSIDE, to, kind, bytes);
+        parcel.numbers.push(parcel.number);
+        parcel.receivers.push(to);
+        parcel.legs.push(Leg { arrival: now + after, letter: 0, receivers: Span { start: 0, end: 1 } });
+        self.ledger.counts.sent += 1;
+        self.ledger.depart(1);
+        self.requeue(parcel);
+    }
+
+    fn new_parcel(&mut self, now: Time) -> Parcel {
+        self.parcels_sent += 1;
+        self.spare.take().unwrap_or_default().reused(self.parcels_sent, now)
+    }
+
+    fn requeue(&mut self, parcel: Parcel) {
+        match parcel.legs_left().first() {
+            Some(leg) => drop(self.queue.insert((leg.arrival, parcel.number), parcel)),
+            None => self.spare = Some(parcel),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Keeps an index current while agents move one at a time.
+
+use super::filter::{Columns, LANES};
+use super::index::{HOLE, Index, Purpose};
+use crate::abi::Body;
+use crate::geometry::Vec3;
+
+impl Index {
+    /// Follows a change to the body in `row`, whose new form is already in `bodies`. Returns false,
+    /// and leaves the index unusable, once a fresh fill would be cheaper than more of these.
+    pub(super) fn follow(&mut self, bodies: &[Body], row: u32, before: Option<&Body>) -> bool {
+        let body = &bodies[row as usize];
+        let tag = if self.purpose == Purpose::Radio { body.seat } else { row };
+        let new_key = self.purpose.holds(body).then(|| self.lattice.key(body.position) as usize);
+        if let Some(before) = before.filter(|before| self.purpose.holds(before)) {
+            let old_key = self.lattice.key(before.position) as usize;
+            let Some(slot) = self.slots(old_key).find(|&slot| self.columns.tags[slot] == tag) else {
+                return false;
+            };
+            if new_key == Some(old_key) {
+                self.columns.write(slot, body.position, tag);
+                return true;
+            }
+            self.columns.write(slot, Vec3::NAN, HOLE);
+        }
+        let Some(key) = new_key else { return true };
+        let seat_of = |tag: u32| if self.purpose == Purpose::Radio { tag } else { bodies[tag as usize].seat };
+        let earlier =
+            |&slot: &usize| self.columns.tags[slot] != HOLE && seat_of(self.columns.tags[slot]) < body.seat;
+        let place = self.slots(key).rfind(earlier).map_or(self.slots(key).start, |slot| slot + 1);
+        let Some(slot) = self.make_room(key, place) else { return false };
+        self.columns.write(slot, body.position, tag);
+        self.shifted <= 8 * (self.columns.tags.len() + self.starts.len())
+    }
+
+    fn slots(&self, key: usize) -> std::ops::Range<usize> {
+        self.starts[key] as usize..self.starts[key + 1] as usize
+    }
+
+    /// Brings the nearest hole into the cell, just before what is now in slot `place`.
+    fn make_room(&mut self, key: usize, place: usize) -> Option<usize> {
+        let tags = &self.columns.tags[..self.columns.tags.len() - LANES];
+        let mut outward =
+            (0..place.max(tags.len() - place)).flat_map(|gap| [place + gap, place.wrapping_sub(gap + 1)]);
+        let hole = outward.find(|&slot| tags.get(slot) == Some(&HOLE))?;
+        self.shifted += hole.abs_diff(place);
+        if hole >= place {
+            self.columns.shift(place..hole, place + 1);
+            for start in self.starts[key + 1..].iter_mut().take_while(|start| **start as usize <= hole) {
+                *start += 1;
+                self.shifted += 1;
+            }
+            Some(place)
+        } else {
+            self.columns.shift(hole + 1..place, hole);
+            for start in self.starts[..=key].iter_mut().rev().take_while(|start| **start as usize > hole) {
+                *start -= 1;
+                self.shifted += 1;
+            }
+            Some(place - 1)
+        }
+    }
+}
+
+impl Columns {
+    fn write(&mut self, slot: usize, place: Vec3, tag: u32) {
+        (self.xs[slot], self.ys[slot], self.tags[slot]) = (place.x, place.y, tag);
+        if let Some(z) = self.zs.get_mut(slot) {
+            *z = place.z;
+        }
+    }
+
+    fn shift(&mut self, slots: std::ops::Range<usize>, to: usize) {
+        if slots.is_empty() {
+            return;
+        }
+        self.tags.copy_within(slots.clone(), to);
+        for column in
+            [&mut self.xs, &mut self.ys, &mut self.zs].into_iter().filter(|column| !column.is_empty())
+        {
+            column.copy_within(slots.clone(), to);
+        }
+    }
+}

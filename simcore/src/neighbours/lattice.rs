@@ -1,0 +1,169 @@
+//! Divides a space into cells, and numbers them so that neighbours in a row have adjacent keys.
+//!
+//! Where there are far more cells than agents, rows are folded over each other into a table that
+//! follows the number of agents. Cells that share a key cost time but never change a result, since
+//! every candidate's distance is checked.
+
+use std::ops::Range;
+
+use crate::geometry::{Bounds, Vec3};
+use crate::space::{Geometry, Space};
+
+/// Up to this many agents, one pass over all of them is faster than any cell arithmetic.
+const FEW_AGENTS: usize = 48;
+const KEYS_PER_AGENT: f64 = 3.0;
+const MOST_CELLS_PER_AXIS: f64 = 1e12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lattice {
+    pub(super) geometry: Geometry,
+    pub(super) bounds: Bounds,
+    /// Cells per unit of length.
+    scale: Vec3,
+    cells: [i64; 3],
+    strides: [u64; 3],
+    /// All ones unless the lattice is folded.
+    fold: u64,
+    keys: usize,
+    /// Covers the rounding of coordinates.
+    slack: f64,
+}
+
+/// The cells that a query must look at, by their inclusive limits on each axis.
+pub(super) struct Stencil {
+    low: [i64; 3],
+    high: [i64; 3],
+    pub crosses_seam: bool,
+}
+
+impl Lattice {
+    /// Cells that suit this many agents asking about this radius.
+    pub fn new(space: &dyn Space, radius: f64, agents: usize) -> Self {
+        let (bounds, geometry) = (space.bounds(), space.geometry());
+        let size = bounds.size();
+        let one_cell = agents <= FEW_AGENTS || geometry == Geometry::Opaque;
+        let side =
+            if one_cell { f64::INFINITY } else { radius.max(size.max_element() / MOST_CELLS_PER_AXIS) };
+        // Narrow cells trim each run to the query, at no cost in the number of runs.
+        let counts = |narrowing: f64| (size / side * Vec3::new(narrowing, 1.0, 1.0)).floor().max(Vec3::ONE);
+        let fits = |counts: &Vec3| counts.element_product() <= KEYS_PER_AGENT * agents.max(1) as f64;
+        let unfolded = [4.0, 2.0, 1.0].map(counts).into_iter().find(fits);
+        let counts = unfolded.unwrap_or(counts(1.0));
+        let cells = counts.to_array().map(|count| count as i64);
+        let (keys, fold, strides) = if unfolded.is_some() {
+            (counts.element_product() as usize, u64::MAX, [1, cells[0] as u64, (cells[0] * cells[1]) as u64])
+        } else {
+            // Irrational shares of the table spread the rows of any cluster evenly over it.
+            let keys = (2 * agents).next_power_of_two();
+            let stride = |share: f64| (keys as f64 * share) as u64 | 1;
+            (keys, keys as u64 - 1, [1, stride(0.618_033_988_749_895), stride(0.414_213_562_373_095)])
+        };
+        let scale = Vec3::select(size.cmpgt(Vec3::ZERO), counts / size, Vec3::ZERO);
+        let slack = 1e-14 * bounds.min().abs().max(bounds.max().abs()).max_element();
+        Self { geometry, bounds, scale, cells, strides, fold, keys, slack }
+    }
+
+    pub(super) fn keys(&self) -> usize {
+        self.keys
+    }
+
+    #[inline]
+    fn wraps(&self) -> bool {
+        matches!(self.geometry, Geometry::Torus(_))
+    }
+
+    #[inline]
+    fn cell(&self, local: Vec3) -> [i64; 3] {
+        [0, 1, 2].map(|axis| (local[axis] as i64).max(0).min(self.cells[axis] - 1))
+    }
+
+    #[inline]
+    fn unfolded_key(&self, [x, y, z]: [i64; 3]) -> u64 {
+        let rows =
+            (y as u64).wrapping_mul(self.strides[1]).wrapping_add((z as u64).wrapping_mul(self.strides[2]));
+        rows.wrapping_add(x as u64)
+    }
+
+    #[inline]
+    pub(super) fn key(&self, place: Vec3) -> u32 {
+        (self.unfolded_key(self.cell((place - self.bounds.min()) * self.scale)) & self.fold) as u32
+    }
+
+    #[inline]
+    pub(super) fn stencil(&self, place: Vec3, radius: f64) -> Stencil {
+        let reach = radius.min(1e100) * (1.0 + 1e-14) + self.slack;
+        let local = place - self.bounds.min();
+        let (low, high) = ((local - reach) * self.scale, (local + reach) * self.scale);
+        let counts = Vec3::from_array(self.cells.map(|count| count as f64));
+        let crosses_seam = self.wraps() && (low.cmplt(Vec3::ZERO).any() || high.cmpge(counts).any());
+        if !crosses_seam {
+            return Stencil { low: self.cell(low), high: self.cell(high), crosses_seam };
+        }
+        let floor =
+            |local: Vec3| local.clamp(-counts, 2.0 * counts).floor().to_array().map(|cell| cell as i64);
+        Stencil { low: floor(low), high: floor(high), crosses_seam }
+    }
+
+    /// Replaces `ranges` with the keys of the stencil's cells, ascending and each once.
+    #[inline]
+    pub(super) fn key_ranges(&self, stencil: &Stencil, ranges: &mut Vec<Range<u32>>) {
+        ranges.clear();
+        let Stencil { low, high, crosses_seam } = *stencil;
+        if crosses_seam || self.fold != u64::MAX {
+            return self.scattered_key_ranges(stencil, ranges);
+        }
+        let width = (high[0] - low[0] + 1) as u32;
+        for z in low[2]..high[2] + 1 {
+            for y in low[1]..high[1] + 1 {
+                let first = self.unfolded_key([low[0], y, z]) as u32;
+                ranges.push(first..first + width);
+            }
+        }
+    }
+
+    fn scattered_key_ranges(&self, stencil: &Stencil, ranges: &mut Vec<Range<u32>>) {
+        let [columns, rows, layers] =
+            [0, 1, 2].map(|axis| ring(stencil.low[axis], stencil.high[axis], self.cells[axis]));
+        let count =
+            |parts: &[Range<i64>; 2]| parts.iter().map(|part| (part.end - part.start) as f64).sum::<f64>();
+        let keys = self.keys as u32;
+        if count(&columns) * count(&rows) * count(&layers) >= f64::from(keys) {
+            return ranges.push(0..keys);
+        }
+        for z in layers.into_iter().flatten() {
+            for y in rows.clone().into_iter().flatten() {
+                for part in columns.iter().filter(|part| !part.is_empty()) {
+                    let first = (self.unfolded_key([part.start, y, z]) & self.fold) as u32;
+                    let end = first + (part.end - part.start) as u32;
+                    ranges.push(first..end.min(keys));
+                    if end > keys {
+                        ranges.push(0..end - keys);
+                    }
+                }
+            }
+        }
+        if self.fold != u64::MAX {
+            ranges.sort_unstable_by_key(|range| range.start);
+        }
+        ranges.dedup_by(|later, earlier| {
+            let joins = later.start <= earlier.end;
+            if joins {
+                earlier.end = earlier.end.max(later.end);
+            }
+            joins
+        });
+    }
+}
+
+/// The cells from `low` to `high` of a ring of `count`, as two ascending ranges.
+fn ring(low: i64, high: i64, count: i64) -> [Range<i64>; 2] {
+    if high - low + 1 >= count {
+        [0..count, 0..0]
+    } else if low < 0 {
+        [0..high + 1, low + count..count]
+    } else if high >= count {
+        [0..high + 1 - count, low..count]
+    } else {
+        [low..high + 1, 0..0]
+    }
+}

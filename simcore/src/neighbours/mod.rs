@@ -1,0 +1,14 @@
+//! Finds the agents around a place: a cell sort, then a SIMD filter over a few contiguous runs.
+
+mod filter;
+mod follow;
+mod index;
+mod lattice;
+mod locator;
+#[cfg(target_arch = "x86_64")]
+mod simd;
+
+pub(crate) use filter::{Hits, Radius, Width};
+pub(crate) use index::{Index, Purpose, Seating};
+pub(crate) use lattice::Lattice;
+pub(crate) use locator::Locator;

@@ -1,0 +1,211 @@
+//! A component with its type erased, before and after it is given parameters.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::abi::{ComponentTable, KindCode, Text, collect_text};
+use crate::agent::Agent;
+use crate::attribute::AttributeKind;
+use crate::communication::CommunicationModel;
+use crate::export::into_instance;
+use crate::input::{InputError, conform};
+use crate::objective::Objective;
+
+/// Which trait a component implements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Kind {
+    /// An [`Agent`].
+    Algorithm,
+    /// An [`Objective`].
+    Objective,
+    /// A [`CommunicationModel`].
+    Communication,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Algorithm => "algorithm",
+            Self::Objective => "objective",
+            Self::Communication => "communication model",
+        })
+    }
+}
+
+/// Where a component's code comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Part of this library.
+    BuiltIn,
+    /// Linked into the running program.
+    Bundled,
+    /// Loaded from this shared library.
+    Library(PathBuf),
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::BuiltIn => f.pad("built in"),
+            Self::Bundled => f.pad("bundled"),
+            Self::Library(path) => path.display().fmt(f),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Description {
+    params: Value,
+    pub message: String,
+    #[serde(default)]
+    pub attributes: Vec<Declared>,
+    #[serde(default)]
+    pub notices_proximity: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Declared {
+    pub name: String,
+    pub kind: AttributeKind,
+}
+
+/// An algorithm, objective or model that can be given parameters.
+#[derive(Clone)]
+pub struct Component {
+    pub(super) table: &'static ComponentTable,
+    pub(crate) description: Arc<Description>,
+    name: String,
+    kind: Kind,
+    origin: Origin,
+}
+
+impl Component {
+    pub(super) fn new(table: &'static ComponentTable, origin: Origin) -> Result<Self, String> {
+        let name = table.name.text().into_owned();
+        let kind = match table.kind {
+            KindCode::AGENT => Kind::Algorithm,
+            KindCode::OBJECTIVE => Kind::Objective,
+            KindCode::COMMUNICATION => Kind::Communication,
+            _ => return Err(format!("`{name}` is of an unknown kind")),
+        };
+        let mut described = false;
+        // SAFETY: the table keeps to the ABI.
+        let text = collect_text(|sink| described = unsafe { (table.describe)(sink) });
+        let description = if described {
+            serde_json::from_str(&text).map_err(|error| error.to_string())
+        } else {
+            Err(text)
+        };
+        let description =
+            Arc::new(description.map_err(|why| format!("`{name}` cannot describe itself: {why}"))?);
+        Ok(Self { table, description, name, kind, origin })
+    }
+
+    /// Its name in scenarios.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Which trait it implements.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Where its code comes from.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// What it does, in its author's words.
+    pub fn doc(&self) -> String {
+        self.table.doc.text().lines().map(str::trim).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The JSON Schema of its parameters.
+    pub fn schema(&self) -> &Value {
+        &self.description.params
+    }
+
+    /// The attributes or metrics that it sets.
+    pub fn attributes(&self) -> impl Iterator<Item = (&str, AttributeKind)> {
+        self.description.attributes.iter().map(|declared| (declared.name.as_str(), declared.kind))
+    }
+
+    /// Checks parameters against the schema, and makes an instance with them.
+    pub fn configure(&self, params: &Value) -> Result<Instance, InputError> {
+        let params = conform(params, self.schema())?;
+        let mut pointer = std::ptr::null_mut();
+        // SAFETY: the table keeps to the ABI.
+        let refusal = collect_text(|sink| {
+            pointer = unsafe { (self.table.create)(Text::of(&params.to_string()), sink) }
+        });
+        if pointer.is_null() {
+            return Err(InputError::new(format!("`{}` cannot use its parameters: {refusal}", self.name)));
+        }
+        Ok(Instance { component: self.clone(), pointer, params })
+    }
+}
+
+impl fmt::Debug for Component {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} `{}` ({})", self.kind, self.name, self.origin)
+    }
+}
+
+/// A component with its parameters, ready to join a world.
+#[derive(Debug)]
+pub struct Instance {
+    component: Component,
+    pub(super) pointer: *mut c_void,
+    /// As checked, with defaults filled in; null if they were given as a Rust value.
+    pub(crate) params: Value,
+}
+
+// SAFETY: the pointer leads to parameters, which are `Send` and `Sync` and never written.
+unsafe impl Send for Instance {}
+// SAFETY: as above.
+unsafe impl Sync for Instance {}
+
+impl Instance {
+    /// An algorithm from a Rust type.
+    pub fn agent<A: Agent>(params: A::Params) -> Self {
+        Self::linked::<A>(&const { ComponentTable::agent::<A>("", "") }, into_instance(params))
+    }
+
+    /// An objective from a Rust type.
+    pub fn objective<O: Objective>(params: O::Params) -> Self {
+        Self::linked::<O>(&const { ComponentTable::objective::<O>("", "") }, into_instance(params))
+    }
+
+    /// A communication model from a Rust type.
+    pub fn communication<M: CommunicationModel>(params: M::Params) -> Self {
+        Self::linked::<M>(&const { ComponentTable::communication::<M>("", "") }, into_instance(params))
+    }
+
+    fn linked<T>(table: &'static ComponentTable, pointer: *mut c_void) -> Self {
+        let mut component =
+            Component::new(table, Origin::Bundled).expect("a Rust type's schema can be derived");
+        let path = std::any::type_name::<T>().split('<').next().unwrap_or_default();
+        component.name = path.rsplit("::").next().unwrap_or_default().to_owned();
+        Self { component, pointer, params: Value::Null }
+    }
+
+    /// The component that it was made from.
+    pub fn component(&self) -> &Component {
+        &self.component
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: the pointer came from this table's side of the boundary, and is freed once.
+        unsafe { (self.component.table.destroy)(self.pointer) }
+    }
+}

@@ -1,0 +1,107 @@
+//! The components that a scenario can name.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::cargo;
+use super::component::{Component, Instance, Kind, Origin};
+use super::library::{self, LoadError};
+use crate::abi::PluginTable;
+use crate::input::{self, InputError};
+
+/// Components by name.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    components: BTreeMap<String, Component>,
+    loaded: Vec<PathBuf>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Registry {
+    /// A registry of the built-in communication models alone.
+    pub fn new() -> Self {
+        let mut registry = Self { components: BTreeMap::new(), loaded: Vec::new() };
+        registry.add(&crate::radio::MODELS, &Origin::BuiltIn).expect("the built-in models are sound");
+        registry
+    }
+
+    /// Adds a plugin crate that is linked into this program, given its `PLUGIN`.
+    pub fn bundle(&mut self, plugin: &'static PluginTable) -> Result<(), LoadError> {
+        self.add(plugin, &Origin::Bundled)
+    }
+
+    /// Loads a shared library, or a crate folder, which cargo first builds if it is stale. Its
+    /// components take the place of bundled ones of the same name. Loading a path again does nothing.
+    ///
+    /// A plugin is native code that runs with this program's rights. It is never unloaded.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), LoadError> {
+        let given = path.as_ref().canonicalize().map_err(library::unreadable(path.as_ref()))?;
+        if self.loaded.contains(&given) {
+            return Ok(());
+        }
+        let path = if given.is_dir() { cargo::build(&given)? } else { given.clone() };
+        let mut extended = self.clone();
+        if !self.loaded.contains(&path) {
+            let copy = given.is_dir().then(|| cargo::private_copy(&path)).transpose()?;
+            let origin = Origin::Library(path.clone());
+            library::open(&path, copy.as_deref().unwrap_or(&path))?
+                .into_iter()
+                .try_for_each(|plugin| extended.add(plugin, &origin))?;
+        }
+        extended.loaded.extend([given, path]);
+        *self = extended;
+        Ok(())
+    }
+
+    fn add(&mut self, plugin: &'static PluginTable, origin: &Origin) -> Result<(), LoadError> {
+        let is_loaded = |origin: &Origin| matches!(origin, Origin::Library(_));
+        for table in plugin.components.get() {
+            let component = library::check_size(table)
+                .and_then(|()| Component::new(table, origin.clone()))
+                .map_err(|reason| LoadError::Faulty { origin: origin.to_string(), reason })?;
+            let name = component.name().to_owned();
+            match self.components.get(&name).map(Component::origin) {
+                Some(first) if is_loaded(first) == is_loaded(origin) => {
+                    return Err(LoadError::Duplicate {
+                        name,
+                        first: first.to_string(),
+                        second: origin.to_string(),
+                    });
+                }
+                Some(first) if is_loaded(first) => {}
+                _ => drop(self.components.insert(name, component)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Every component, in the order of their names.
+    pub fn components(&self) -> impl Iterator<Item = &Component> + Clone {
+        self.components.values()
+    }
+
+    /// The component with this name, or an error that suggests the nearest.
+    pub fn get(&self, name: &str) -> Result<&Component, InputError> {
+        let names = self.components().map(Component::name);
+        self.components.get(name).ok_or_else(|| InputError::new(input::unknown("component", name, names)))
+    }
+
+    /// An instance of the named component, with parameters as a scenario would give them.
+    pub fn configure(&self, name: &str, params: &Value) -> Result<Instance, InputError> {
+        self.get(name)?.configure(params)
+    }
+
+    pub(crate) fn get_of_kind(&self, kind: Kind, name: &str) -> Result<&Component, InputError> {
+        self.components.get(name).filter(|component| component.kind() == kind).ok_or_else(|| {
+            let names = self.components().filter(|component| component.kind() == kind).map(Component::name);
+            InputError::new(input::unknown(&kind.to_string(), name, names))
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! An instance at work, with the states and random streams of those who play it.
+
+use std::cell::Cell;
+
+use super::component::{Description, Instance};
+use super::services::{Services, host_table};
+use super::values::Values;
+use crate::abi::{Body, Call, Cues, Hook, Scene, Slice, Span, ValueTable};
+use crate::geometry::Vec3;
+use crate::message::kind_of;
+use crate::random::Random;
+
+/// One algorithm of a group, or a component of which the world has one.
+pub(crate) struct Role {
+    pub instance: Instance,
+    pub states: Values,
+    randoms: Vec<Random>,
+    /// The stream from which its members' streams derive.
+    root: Random,
+    /// Its place among its group's roles.
+    index: u32,
+    /// The attributes that it declares, among the scene's keys.
+    own_keys: Span,
+    pub message_kind: u64,
+}
+
+// SAFETY: a member's stream is only drawn from by the call that holds that member's one draft.
+unsafe impl Sync for Role {}
+
+/// Copies of some agents' bodies and attributes, for a component to change. The engine makes at
+/// most one draft of an agent at a time, and that is what gives a call sole use of its state.
+pub(crate) struct Drafts<'a> {
+    pub bodies: &'a mut [Body],
+    pub moves: &'a mut [Vec3],
+    pub attributes: &'a mut [f64],
+    pub keys: Span,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Invocation<'a> {
+    pub hook: Hook,
+    pub scene: &'a Scene<'a>,
+    pub cues: &'a Cues<'a>,
+}
+
+impl Role {
+    pub fn new(instance: Instance, root: Random, index: u32, own_keys: Span) -> Self {
+        let component = instance.component();
+        let (states, message_kind) =
+            (Values::new(component.table.state), kind_of(&component.description.message));
+        Self { instance, states, randoms: Vec::new(), root, index, own_keys, message_kind }
+    }
+
+    pub fn name(&self) -> &str {
+        self.instance.component().name()
+    }
+
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    pub fn description(&self) -> &Description {
+        &self.instance.component().description
+    }
+
+    pub fn message_table(&self) -> &'static ValueTable {
+        self.instance.component().table.message
+    }
+
+    /// Adds members with no state yet, each with the stream of its number within the group.
+    pub fn enlist(&mut self, numbers: std::ops::Range<u64>) {
+        self.randoms.extend(numbers.map(|number| self.root.numbered(number)));
+        self.states.extend_to(self.randoms.len());
+    }
+
+    pub fn random(&self, member: usize) -> &Random {
+        &self.randoms[member]
+    }
+
+    /// Runs a hook for the drafts from `first` on. An error is the index of the one that failed.
+    #[inline]
+    pub fn run<S: Services>(
+        &self,
+        Invocation { hook, scene, cues }: Invocation,
+        drafts: &mut Drafts,
+        first: usize,
+        services: &mut S,
+    ) -> Result<(), usize> {
+        let living = |body: &&Body| body.is_alive();
+        let is_ready = |body: &Body| self.states.is_filled(body.member as usize) == (hook != Hook::NEW);
+        debug_assert!(hook == Hook::CHECK || drafts.bodies[first..].iter().filter(living).all(is_ready));
+        // A check has no member, and must not disturb one's stream.
+        let spare = self.root.clone();
+        let call = Call {
+            size: size_of::<Call>(),
+            hook,
+            role: self.index,
+            cursor: Cell::new(first),
+            scene,
+            host: host_table::<S>(),
+            session: std::ptr::from_mut(services).cast(),
+            drafts: Slice::writable(drafts.bodies),
+            moves: Slice::writable(drafts.moves),
+            attributes: Slice::writable(drafts.attributes),
+            keys: drafts.keys,
+            own_keys: if hook == Hook::CHECK { drafts.keys } else { self.own_keys },
+            states: self.states.first(),
+            randoms: if hook == Hook::CHECK { &raw const spare } else { self.randoms.as_ptr() },
+            cues,
+        };
+        // SAFETY: the instance and the states belong to this table, and each draft is the only one
+        // of its member.
+        let succeeded = unsafe { (self.instance.component().table.run)(self.instance.pointer, &call) };
+        let cursor = call.cursor.get();
+        if hook == Hook::NEW {
+            let end = if succeeded { drafts.bodies.len() } else { cursor };
+            for body in drafts.bodies[first..end].iter().filter(living) {
+                // SAFETY: the hook has written a state for every draft that it got through.
+                unsafe { self.states.mark_filled(body.member as usize) };
+            }
+        }
+        if succeeded && !services.has_failed() { Ok(()) } else { Err(cursor) }
+    }
+}

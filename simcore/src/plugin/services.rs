@@ -1,0 +1,159 @@
+//! Turns the engine's safe answers to a component's questions into the ABI's host table.
+
+use std::ffi::c_void;
+
+use crate::abi::{Address, Found, Host, NO_SEAT, Sink, Slice, Text, Trouble};
+use crate::export::guarded;
+use crate::geometry::Vec3;
+use crate::id::{AgentId, Timer};
+use crate::random::Random;
+use crate::space::{Space, Travel, aim};
+use crate::time::Duration;
+
+/// Lists of agents around drafts, as [`Found`] describes them.
+pub(crate) struct Lists<'a> {
+    pub starts: &'a [u32],
+    pub offsets: [&'a [f64]; 3],
+    pub rows: &'a [u32],
+}
+
+/// The engine during a call. [`Host`] says what each method means.
+///
+/// Lists must stay where they are until the same method is called again.
+pub(crate) trait Services {
+    fn fail(&mut self, trouble: Trouble, parameter: &str, message: &str);
+    fn has_failed(&self) -> bool;
+    fn space(&self) -> &dyn Space;
+    fn neighbours(&mut self, draft: usize) -> Lists<'_>;
+    fn near(&mut self, draft: usize, place: Vec3, radius: f64) -> Lists<'_>;
+    fn population(&mut self, draft: usize) -> u64;
+    fn find(&mut self, draft: usize, address: &Address) -> Option<u32>;
+    fn name(&self, seat: u32) -> String;
+    fn text(&self, draft: usize, seat: u32, key: u64) -> &str;
+    fn set_text(&mut self, draft: usize, key: u64, text: &str);
+    fn send(&mut self, draft: usize, to: &Address, kind: u64, bytes: &[u8]) -> bool;
+    fn set_timer(&mut self, draft: usize, timer: Timer, after: Duration, period: Duration);
+    fn cancel_timer(&mut self, draft: usize, timer: Timer);
+    fn tell(&mut self, agent: AgentId);
+    fn reason(&mut self, reason: &[u8]) -> u32;
+}
+
+/// Defines the C functions and their table. Each body sees the session as `$engine`.
+///
+/// A panic, such as one in a user's own `Space`, fails the call and gives a default answer.
+macro_rules! host_functions {
+    ($engine:ident; $(fn $name:ident($($argument:ident: $type:ty),*) $(-> $answer:ty)? $body:block)*) => {
+        $(unsafe extern "C" fn $name<S: Services>(session: *mut c_void, $($argument: $type),*) $(-> $answer)? {
+            // SAFETY: `Role::run` made the session from a `&mut S` that it leaves alone meanwhile.
+            let $engine = unsafe { &mut *session.cast::<S>() };
+            guarded(|| $body).unwrap_or_else(|(_, message)| {
+                $engine.fail(Trouble::ERROR, "", &format!("the space or the engine panicked: {message}"));
+                Default::default()
+            })
+        })*
+
+        pub(super) fn host_table<S: Services>() -> &'static Host {
+            &const { Host { size: size_of::<Host>(), $($name: $name::<S>),* } }
+        }
+    };
+}
+
+host_functions! {
+    engine;
+
+    fn fail(trouble: Trouble, parameter: Text, message: Text) {
+        engine.fail(trouble, &parameter.text(), &message.text());
+    }
+
+    fn has_failed() -> bool {
+        engine.has_failed()
+    }
+
+    fn neighbours(draft: usize, out: *mut Found) {
+        lend(draft, engine.neighbours(draft), out);
+    }
+
+    fn near(draft: usize, place: &Vec3, radius: f64, out: *mut Found) {
+        lend(draft, engine.near(draft, *place, radius), out);
+    }
+
+    fn is_free(place: &Vec3) -> bool {
+        engine.space().is_free(*place)
+    }
+
+    fn is_clear(from: &Vec3, to: &Vec3) -> bool {
+        let space = engine.space();
+        to.is_finite() && space.is_free(*from) && matches!(space.travel(*from, aim(space, *from, *to)), Travel::Arrived(_))
+    }
+
+    fn walls_between(from: &Vec3, to: &Vec3) -> u32 {
+        engine.space().walls_between(*from, *to)
+    }
+
+    fn random_free(random: &Random, out: &mut Vec3) -> bool {
+        engine.space().random_free(random, engine.space().bounds()).map(|place| *out = place).is_some()
+    }
+
+    fn offset(from: &Vec3, to: &Vec3, out: &mut Vec3) {
+        *out = engine.space().offset(*from, *to);
+    }
+
+    fn distance(from: &Vec3, to: &Vec3) -> f64 {
+        engine.space().distance(*from, *to)
+    }
+
+    fn population(draft: usize) -> u64 {
+        engine.population(draft)
+    }
+
+    fn find(draft: usize, address: &Address) -> u32 {
+        engine.find(draft, address).unwrap_or(NO_SEAT)
+    }
+
+    fn name(seat: u32, out: &Sink) {
+        out.write(engine.name(seat).as_bytes());
+    }
+
+    fn text(draft: usize, seat: u32, key: u64, out: &Sink) {
+        out.write(engine.text(draft, seat, key).as_bytes());
+    }
+
+    fn set_text(draft: usize, key: u64, text: Text) {
+        engine.set_text(draft, key, &text.text());
+    }
+
+    fn send(draft: usize, to: &Address, kind: u64, bytes: Slice<u8>) -> bool {
+        engine.send(draft, to, kind, bytes.get())
+    }
+
+    fn set_timer(draft: usize, timer: Timer, after: Duration, period: Duration) {
+        engine.set_timer(draft, timer, after, period);
+    }
+
+    fn cancel_timer(draft: usize, timer: Timer) {
+        engine.cancel_timer(draft, timer);
+    }
+
+    fn tell(agent: AgentId) {
+        engine.tell(agent);
+    }
+
+    fn reason(reason: Text) -> u32 {
+        engine.reason(reason.get())
+    }
+}
+
+fn lend(first: usize, Lists { starts, offsets, rows }: Lists, out: *mut Found) {
+    let [dx, dy, dz] = offsets.map(Slice::new);
+    // SAFETY: the component passes room for the answer, and stops using it when it asks again.
+    unsafe {
+        out.cast::<Found>().write(Found {
+            first,
+            starts: Slice::new(starts),
+            dx,
+            dy,
+            dz,
+            rows: Slice::new(rows),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! The models with a sharp edge to their reach, or none.
+
+use serde::{Deserialize, Serialize};
+
+use super::channel::{Channel, ChannelParams};
+use crate::communication::{Batch, CommunicationModel};
+use crate::params::Refusal;
+use crate::time::Duration;
+use crate::view::Overview;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Direct(Channel);
+
+impl CommunicationModel for Direct {
+    type Params = ChannelParams;
+
+    fn new(world: &mut Overview<ChannelParams>) -> Result<Self, Refusal> {
+        Channel::new(world.params(), world).map(Self)
+    }
+
+    fn transmit(&mut self, batch: &mut Batch<ChannelParams>) {
+        carry_all(&mut self.0, batch.params(), batch, false);
+    }
+}
+
+crate::params! {
+    pub(super) struct RangeParams {
+        /// How far a message carries, inclusive. The default is the sender's sensing radius.
+        #[schemars(range(min = 0))]
+        range: Option<f64> = None,
+        /// Whether an obstacle between the two ends loses the message.
+        line_of_sight: bool = false,
+        #[serde(flatten)]
+        channel: ChannelParams = ChannelParams::default(),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Range(Channel);
+
+impl CommunicationModel for Range {
+    type Params = RangeParams;
+
+    fn new(world: &mut Overview<RangeParams>) -> Result<Self, Refusal> {
+        Channel::new(&world.params().channel, world).map(Self)
+    }
+
+    fn reach(&self, params: &RangeParams, sensing: f64) -> f64 {
+        params.range.unwrap_or(sensing)
+    }
+
+    fn transmit(&mut self, batch: &mut Batch<RangeParams>) {
+        carry_all(&mut self.0, &batch.params().channel, batch, batch.params().line_of_sight);
+    }
+}
+
+fn carry_all<P>(channel: &mut Channel, params: &ChannelParams, batch: &Batch<P>, needs_sight: bool) {
+    if params.is_perfect() && !needs_sight {
+        return;
+    }
+    for message in batch.messages() {
+        for link in message.links() {
+            channel.carry(params, &message, &link, Duration::ZERO);
+            if needs_sight && batch.walls_between(message.position(), link.position()) > 0 {
+                link.lose("obstructed");
+            }
+        }
+    }
+}

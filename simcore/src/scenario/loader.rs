@@ -1,0 +1,110 @@
+//! Turns a scenario's tree into calls on the world's builder.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use serde_json::Value;
+
+use super::choice;
+use super::error::Mistake;
+use super::file::{File, VERSION};
+use super::run::{Plan, Run};
+use crate::document::Document;
+use crate::engine::workers::Execution;
+use crate::input::{self, InputError};
+use crate::plugin::{Kind, Origin, Registry};
+use crate::world::{World, WorldBuilder};
+
+pub(super) struct Loader<'d> {
+    pub document: &'d Document,
+    pub registry: Registry,
+    pub warnings: Vec<String>,
+}
+
+impl Loader<'_> {
+    pub fn load(mut self, execution: Execution, keeps_events: bool) -> Result<Run, Mistake> {
+        let began = Instant::now();
+        let (mut file, mut resolved) = self.read()?;
+        for (index, path) in file.plugins.iter().enumerate() {
+            self.registry
+                .load(self.document.beside(path))
+                .map_err(|error| InputError::new(error).under(index).under("plugins"))?;
+        }
+        let topics = file.record.topics().filter(|_| keeps_events).collect::<Vec<_>>();
+        let builder = self.describe(&mut file, &mut resolved)?.execution(execution).record(topics);
+        let end = file.stop.end(file.clock.tick(), file.objective.is_some())?;
+        let world = builder.build()?;
+
+        resolved["plugins"] = libraries_in_use(&world).into_iter().collect();
+        let plan = Plan {
+            name: file.name,
+            seed: file.seed,
+            end,
+            stops_on_objective: file.stop.on_objective,
+            record_every: file.record.every,
+            record_from: file.record.from,
+            resolved,
+            warnings: self.warnings,
+        };
+        Ok(Run::new(world, plan, began.elapsed()))
+    }
+
+    /// The file's sections, and its tree with their defaults filled in.
+    fn read(&self) -> Result<(File, Value), InputError> {
+        let mut tree = self.document.tree.clone();
+        if let Some(version) = tree["version"].as_u64().filter(|&version| version > VERSION.into()) {
+            return Err(InputError::at(
+                "version",
+                format!("format {version} needs a newer Dunlin; this one reads up to {VERSION}"),
+            ));
+        }
+        if let Some(spelling) = tree["name"].is_f64().then(|| self.document.spelling("name")).flatten() {
+            tree["name"] = spelling.into();
+        }
+        Ok((input::read(&mut tree)?, tree))
+    }
+
+    fn describe(&mut self, file: &mut File, resolved: &mut Value) -> Result<WorldBuilder, Mistake> {
+        let space = super::space::read(&mut file.space, self.document, &mut self.warnings)
+            .map_err(|mistake| mistake.under("space"))?;
+        resolved["space"] = file.space.take();
+        let mut groups = Vec::new();
+        for (name, section) in std::mem::take(&mut file.agents) {
+            let group = section.into_group(&name, &self.registry, &*space, &mut resolved["agents"][&name]);
+            groups.push(group.map_err(|mistake| mistake.under(&name).under("agents"))?);
+        }
+        let mut builder = groups.into_iter().fold(WorldBuilder::new(space), WorldBuilder::group);
+        builder = builder
+            .seed(file.seed)
+            .tick(file.clock.tick())
+            .start_date(file.clock.start()?)
+            .limits(file.limits);
+
+        let mut chosen = |key: &str, kind, mut value: Value, default| {
+            let instance =
+                choice::instance(&self.registry, kind, &mut value, default).map_err(|error| error.under(key));
+            resolved[key] = value;
+            instance
+        };
+        builder = builder.communication(chosen(
+            "communication",
+            Kind::Communication,
+            file.communication.take(),
+            Some("range"),
+        )?);
+        if let Some(objective) = file.objective.clone() {
+            builder = builder.objective_of(chosen("objective", Kind::Objective, objective, None)?);
+        }
+        for (index, section) in std::mem::take(&mut file.faults).into_iter().enumerate() {
+            builder =
+                builder.fault(section.into_fault().map_err(|error| error.under(index).under("faults"))?);
+        }
+        Ok(builder)
+    }
+}
+
+/// Whether the scenario named them or its caller did, the resolved scenario must load them again.
+fn libraries_in_use(world: &World) -> BTreeSet<String> {
+    let origins = world.components().map(|component| component.origin());
+    origins.filter(|origin| matches!(origin, Origin::Library(_))).map(Origin::to_string).collect()
+}

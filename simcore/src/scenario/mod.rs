@@ -1,0 +1,75 @@
+//! Scenario files: from YAML to a world that is ready to run.
+
+mod agents;
+mod choice;
+mod error;
+mod faults;
+mod file;
+mod loader;
+mod run;
+mod space;
+mod summary;
+
+use std::path::{Path, PathBuf};
+
+pub use error::ScenarioError;
+pub use run::{Run, StopReason};
+pub use summary::{ObjectiveSummary, Summary, Timing};
+
+use crate::document::{Document, FileError};
+use crate::engine::workers::Execution;
+use crate::plugin::Registry;
+use error::Mistake;
+use loader::Loader;
+
+/// A scenario file, with any changes made to it. Nothing but its YAML is checked until it is started.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    document: Document,
+    execution: Execution,
+    keeps_events: bool,
+}
+
+impl Scenario {
+    /// Reads a scenario file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Document::open(path.as_ref()).map(Self::of)
+    }
+
+    /// Reads YAML text as if it were the file at `path`, which need not exist.
+    pub fn parse(yaml: &str, path: impl Into<PathBuf>) -> Result<Self, FileError> {
+        Document::parse(yaml.into(), &path.into()).map(Self::of)
+    }
+
+    fn of(document: Document) -> Self {
+        Self { document, execution: Execution::default(), keeps_events: false }
+    }
+
+    /// Replaces or adds the value at a path such as `agents.drone.count`, as if this YAML had been
+    /// written in the file.
+    pub fn set(&mut self, path: &str, yaml: &str) -> Result<&mut Self, FileError> {
+        self.document.set(path, yaml).map(|()| self)
+    }
+
+    /// Sets how the work is done.
+    pub fn execution(&mut self, execution: Execution) -> &mut Self {
+        self.execution = execution;
+        self
+    }
+
+    /// Makes the world keep the events that the `record` section asks for, until they are drained.
+    pub fn keep_events(&mut self) -> &mut Self {
+        self.keeps_events = true;
+        self
+    }
+
+    /// Checks everything, loads the scenario's own plugins beside those of the registry, and builds
+    /// the world.
+    pub fn start(&self, registry: &Registry) -> Result<Run, ScenarioError> {
+        let loader = Loader { document: &self.document, registry: registry.clone(), warnings: Vec::new() };
+        loader.load(self.execution, self.keeps_events).map_err(|mistake| match mistake {
+            Mistake::Untraced(error) => self.document.explain(error).into(),
+            Mistake::Traced(error) => error,
+        })
+    }
+}

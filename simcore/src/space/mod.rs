@@ -1,0 +1,170 @@
+//! Where agents can be.
+
+mod continuous;
+mod obstacle;
+mod occupancy;
+mod raster;
+mod walls;
+
+pub use continuous::Continuous;
+pub use obstacle::Obstacle;
+pub use occupancy::OccupancyMap;
+
+use crate::geometry::{Bounds, Vec3};
+use crate::random::Random;
+
+/// After this many misses, a space or region is taken to have no free ground.
+const PLACEMENT_TRIES: u32 = 2_000_000;
+
+/// Where agents can be, and how far apart they are.
+///
+/// Only [`bounds`](Self::bounds) and [`is_free`](Self::is_free) are required. The defaults measure
+/// in straight lines, and allow any move that ends on free ground.
+pub trait Space: Send + Sync + 'static {
+    /// A box around every place. It is flat unless the space has three dimensions.
+    fn bounds(&self) -> Bounds;
+
+    /// Whether an agent could stand there.
+    fn is_free(&self, place: Vec3) -> bool;
+
+    /// How neighbours can be found. The default is right for any space, but tries every pair.
+    fn geometry(&self) -> Geometry {
+        Geometry::Opaque
+    }
+
+    /// The shortest way from one place to the other.
+    fn offset(&self, from: Vec3, to: Vec3) -> Vec3 {
+        to - from
+    }
+
+    /// The distance that sensing and radios go by.
+    fn distance(&self, from: Vec3, to: Vec3) -> f64 {
+        self.offset(from, to).length()
+    }
+
+    /// Where a move from a free place ends. `to` is finite, but may lie outside the bounds.
+    fn travel(&self, from: Vec3, to: Vec3) -> Travel {
+        if self.is_free(to) { Travel::Arrived(to) } else { Travel::Stopped(from) }
+    }
+
+    /// How many obstacles the straight line between two places passes through.
+    fn walls_between(&self, from: Vec3, to: Vec3) -> u32 {
+        matches!(self.travel(from, aim(self, from, to)), Travel::Stopped(_)).into()
+    }
+
+    /// A uniformly random free place within a part of the bounds, if there is one.
+    fn random_free(&self, random: &Random, within: Bounds) -> Option<Vec3> {
+        (0..PLACEMENT_TRIES).map(|_| random.place_in(within)).find(|&place| self.is_free(place))
+    }
+
+    /// The share of the bounds that is free. The default estimates it to about 0.001.
+    fn free_share(&self) -> f64 {
+        sampled_free_share(self)
+    }
+}
+
+/// How a move ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Travel {
+    /// It went all the way, to this place.
+    Arrived(Vec3),
+    /// It was cut short, at this place.
+    Stopped(Vec3),
+}
+
+impl Travel {
+    /// Where it ended.
+    pub fn place(self) -> Vec3 {
+        let (Self::Arrived(place) | Self::Stopped(place)) = self;
+        place
+    }
+}
+
+/// What the engine may assume about a space's distances when it looks for neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Geometry {
+    /// Offsets are differences of coordinates, and the metric measures them.
+    Flat(Metric),
+    /// Like `Flat`, but each side of the bounds joins the opposite one.
+    Torus(Metric),
+    /// Nothing: every pair is put to [`Space::distance`].
+    Opaque,
+}
+
+/// How an offset is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The straight line.
+    Euclidean,
+    /// The sum over the axes.
+    Manhattan,
+    /// The longest axis.
+    Chebyshev,
+}
+
+impl Metric {
+    /// The length of an offset.
+    pub fn length(self, offset: Vec3) -> f64 {
+        match self {
+            Self::Euclidean => offset.length(),
+            Self::Manhattan => offset.abs().element_sum(),
+            Self::Chebyshev => offset.abs().max_element(),
+        }
+    }
+}
+
+/// The `to` of a move that takes the shortest way to a place: beyond the bounds if that crosses a
+/// seam, and otherwise the very place, with no rounding.
+#[inline]
+pub(crate) fn aim<S: Space + ?Sized>(space: &S, from: Vec3, place: Vec3) -> Vec3 {
+    if !matches!(space.geometry(), Geometry::Torus(_)) {
+        return place;
+    }
+    let offset = space.offset(from, place);
+    if offset == place - from { place } else { from + offset }
+}
+
+/// The shorter of the two ways round a ring, for a difference of at most one period.
+#[inline]
+pub(crate) fn shorter_way(difference: f64, period: f64) -> f64 {
+    let half = 0.5 * period;
+    if difference > half {
+        difference - period
+    } else if difference < -half {
+        difference + period
+    } else {
+        difference
+    }
+}
+
+fn torus_offset(bounds: Bounds, from: Vec3, to: Vec3) -> Vec3 {
+    let (direct, period) = (bounds.wrap(to) - bounds.wrap(from), bounds.size());
+    Vec3::from_array([0, 1, 2].map(|axis| shorter_way(direct[axis], period[axis])))
+}
+
+fn sampled_free_share<S: Space + ?Sized>(space: &S) -> f64 {
+    const SAMPLES: u32 = 500_000;
+    let (random, bounds) = (Random::new(0), space.bounds());
+    (0..SAMPLES).filter(|_| space.is_free(random.place_in(bounds))).count() as f64 / f64::from(SAMPLES)
+}
+
+/// A space that cannot be made as described.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SpaceError {
+    /// A side is not positive, or is too long or short to compute with.
+    #[error(
+        "each side must be from 1e-9 to 1e15 long, and no shorter than a billionth of its distance from zero"
+    )]
+    Size,
+    /// An obstacle has no shape.
+    #[error("{problem}")]
+    Obstacle {
+        /// Its place in the list.
+        index: usize,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+}

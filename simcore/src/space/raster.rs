@@ -1,0 +1,60 @@
+//! Walks the cells of a grid that lie along a segment.
+
+use glam::DVec2;
+
+/// Widens every cell, so that rounding never hides one that the segment touches.
+const SLACK: f64 = 1e-6;
+
+/// The cells that a segment may touch within one row or column of the grid.
+pub(super) struct Slab {
+    /// The share of the segment that lies before the slab.
+    pub entry: f64,
+    major_is_x: bool,
+    major: usize,
+    minor: std::ops::Range<usize>,
+}
+
+impl Slab {
+    pub fn cells(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let (major, major_is_x) = (self.major, self.major_is_x);
+        self.minor.clone().map(move |minor| if major_is_x { [major, minor] } else { [minor, major] })
+    }
+}
+
+/// The cells of a line of `count` that the interval between two coordinates may touch.
+pub(super) fn covered(a: f64, b: f64, count: usize) -> std::ops::Range<usize> {
+    (a.min(b) - SLACK) as usize..((a.max(b) + SLACK + 1.0) as usize).min(count)
+}
+
+/// The slabs along a segment given in units of cells, in the order in which it meets them.
+pub(super) fn slabs(from: DVec2, to: DVec2, size: [usize; 2]) -> impl Iterator<Item = Slab> {
+    let step = to - from;
+    let major_is_x = step.x.abs() >= step.y.abs();
+    let (along, across) = if major_is_x { (0, 1) } else { (1, 0) };
+    let majors = covered(from[along], to[along], size[along]);
+    let (forward, per_cell) = (step[along] >= 0.0, step[along].recip());
+    (0..majors.len()).map(move |nth| {
+        let major = if forward { majors.start + nth } else { majors.end - 1 - nth };
+        let share = |edge: f64| ((edge - from[along]) * per_cell).clamp(0.0, 1.0);
+        let (low, high) = (share(major as f64 - SLACK), share(major as f64 + 1.0 + SLACK));
+        let (entry, exit) = if per_cell.is_finite() { (low.min(high), low.max(high)) } else { (0.0, 1.0) };
+        let minor =
+            covered(from[across] + entry * step[across], from[across] + exit * step[across], size[across]);
+        Slab { entry, major_is_x, major, minor }
+    })
+}
+
+/// The earliest contact that `contact` finds in the cells along a segment, as a share of it.
+pub(super) fn first_along(
+    slabs: impl Iterator<Item = Slab>,
+    contact: impl Fn([usize; 2]) -> Option<f64>,
+) -> Option<f64> {
+    let mut first: Option<f64> = None;
+    for slab in slabs {
+        if first.is_some_and(|first| first < slab.entry) {
+            break;
+        }
+        first = slab.cells().filter_map(&contact).chain(first).reduce(f64::min);
+    }
+    first
+}

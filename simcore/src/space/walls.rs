@@ -1,0 +1,172 @@
+//! Obstacles sorted into a grid of buckets, so that a move costs the same however many there are.
+
+use glam::DVec2;
+
+use super::obstacle::{Obstacle, Rect, Segment, Shape, edges};
+use super::raster::{self, Slab};
+use crate::geometry::{Bounds, Vec3};
+
+/// Large obstacles coarsen the grid until an average piece lies in at most this many buckets.
+const BUCKETS_PER_PIECE: usize = 64;
+
+/// An obstacle, or one side of a polygon.
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    obstacle: usize,
+    edge: Option<Segment>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Walls {
+    obstacles: Vec<Obstacle>,
+    floor: f64,
+    frame: Frame,
+    /// Where each bucket starts in `pieces`.
+    starts: Vec<usize>,
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    origin: DVec2,
+    scale: DVec2,
+    size: [usize; 2],
+}
+
+impl Frame {
+    fn new(area: Rect, buckets: usize) -> Self {
+        let extent = area.max - area.min;
+        let side = (extent.element_product() / buckets as f64).sqrt();
+        let size = (extent / side).to_array().map(|count| (count as usize).clamp(1, buckets));
+        Self { origin: area.min, scale: DVec2::from_array(size.map(|count| count as f64)) / extent, size }
+    }
+
+    fn local(&self, point: DVec2) -> DVec2 {
+        (point - self.origin) * self.scale
+    }
+
+    fn slabs(&self, path: Segment) -> impl Iterator<Item = Slab> + use<> {
+        raster::slabs(self.local(path.from), self.local(path.to), self.size)
+    }
+
+    fn under(&self, rect: Rect) -> [std::ops::Range<usize>; 2] {
+        let (min, max) = (self.local(rect.min), self.local(rect.max));
+        [0, 1].map(|axis| raster::covered(min[axis], max[axis], self.size[axis]))
+    }
+
+    fn bucket(&self, [column, row]: [usize; 2]) -> usize {
+        row * self.size[0] + column
+    }
+}
+
+impl Walls {
+    pub fn new(bounds: Bounds, obstacles: Vec<Obstacle>) -> Self {
+        let pieces: Vec<Piece> = obstacles.iter().enumerate().flat_map(pieces_of).collect();
+        let envelopes: Vec<Rect> = obstacles.iter().map(|obstacle| obstacle.shape.envelope()).collect();
+        let area = built_up_area(bounds, &envelopes);
+        let weight = |frame: &Frame, piece: &Piece| match piece.edge {
+            Some(edge) => frame.under(edge.envelope()).iter().map(|range| range.len()).sum::<usize>(),
+            None => frame.under(envelopes[piece.obstacle]).iter().map(|range| range.len()).product(),
+        };
+        let frame = std::iter::successors(Some(4 * pieces.len() + 1), |&buckets| Some(buckets.div_ceil(2)))
+            .map(|buckets| Frame::new(area, buckets))
+            .find(|frame| {
+                pieces.iter().map(|piece| weight(frame, piece)).sum::<usize>()
+                    <= BUCKETS_PER_PIECE * pieces.len()
+            })
+            .expect("a single bucket is always light enough");
+
+        let mut placed: Vec<(usize, Piece)> = Vec::new();
+        for piece in pieces {
+            let place = |cell| (frame.bucket(cell), piece);
+            if let Some(edge) = piece.edge {
+                placed.extend(frame.slabs(edge).flat_map(|slab| slab.cells()).map(place));
+            } else {
+                let [columns, rows] = frame.under(envelopes[piece.obstacle]);
+                placed
+                    .extend(rows.flat_map(|row| columns.clone().map(move |column| [column, row])).map(place));
+            }
+        }
+        placed.sort_by_key(|&(bucket, _)| bucket);
+        let starts = (0..=frame.size[0] * frame.size[1])
+            .map(|bucket| placed.partition_point(|&(earlier, _)| earlier < bucket))
+            .collect();
+        let pieces = placed.into_iter().map(|(_, piece)| piece).collect();
+        Self { obstacles, floor: bounds.min().z, frame, starts, pieces }
+    }
+
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.obstacles
+    }
+
+    fn pieces_in(&self, cell: [usize; 2]) -> &[Piece] {
+        let bucket = self.frame.bucket(cell);
+        &self.pieces[self.starts[bucket]..self.starts[bucket + 1]]
+    }
+
+    pub fn contain(&self, place: Vec3) -> bool {
+        let point = place.truncate();
+        let [columns, rows] = self.frame.under(Rect { min: point, max: point });
+        if columns.is_empty() || rows.is_empty() {
+            return false;
+        }
+        self.pieces_in([columns.start, rows.start]).iter().filter(|piece| piece.edge.is_none()).any(|piece| {
+            let obstacle = &self.obstacles[piece.obstacle];
+            place.z <= self.floor + obstacle.height && obstacle.shape.contains(point)
+        })
+    }
+
+    /// The share of a move from a free place at which it first touches an obstacle.
+    pub fn first_contact(&self, from: Vec3, to: Vec3) -> Option<f64> {
+        raster::first_along(self.frame.slabs(flat(from, to)), |cell| {
+            self.pieces_in(cell).iter().filter_map(|piece| self.contact(piece, from, to)).reduce(f64::min)
+        })
+    }
+
+    /// Adds the index of each obstacle that the line touches, some of them more than once.
+    pub fn touched(&self, from: Vec3, to: Vec3, obstacles: &mut Vec<usize>) {
+        let cells = self.frame.slabs(flat(from, to)).flat_map(|slab| slab.cells());
+        let pieces = cells.flat_map(|cell| self.pieces_in(cell));
+        obstacles.extend(
+            pieces.filter(|piece| self.contact(piece, from, to).is_some()).map(|piece| piece.obstacle),
+        );
+    }
+
+    fn contact(&self, piece: &Piece, from: Vec3, to: Vec3) -> Option<f64> {
+        let obstacle = &self.obstacles[piece.obstacle];
+        let roof = self.floor + obstacle.height;
+        let crossing = || ((roof - from.z) / (to.z - from.z)).clamp(0.0, 1.0);
+        let at = |share| from + (to - from) * share;
+        // Only the part of the move that is no higher than the roof can touch.
+        let (start, end, path) = match (from.z <= roof, to.z <= roof) {
+            (true, true) => (0.0, 1.0, flat(from, to)),
+            (true, false) => (0.0, crossing(), flat(from, at(crossing()))),
+            (false, true) => (crossing(), 1.0, flat(at(crossing()), to)),
+            (false, false) => return None,
+        };
+        let share = match (piece.edge, &obstacle.shape) {
+            (Some(edge), _) => edge.contact(path),
+            (None, Shape::Rect(rect)) => rect.contact(path),
+            (None, Shape::Circle(circle)) => circle.contact(path),
+            (None, polygon) => (from.z > roof && polygon.contains(path.from)).then_some(0.0),
+        };
+        share.map(|share| start + share * (end - start))
+    }
+}
+
+fn flat(from: Vec3, to: Vec3) -> Segment {
+    Segment { from: from.truncate(), to: to.truncate() }
+}
+
+fn pieces_of((index, obstacle): (usize, &Obstacle)) -> impl Iterator<Item = Piece> {
+    let corners = if let Shape::Polygon(corners) = &obstacle.shape { &corners[..] } else { &[] };
+    edges(corners).map(Some).chain([None]).map(move |edge| Piece { obstacle: index, edge })
+}
+
+/// The part of the space that holds obstacles, widened a little so that it has an area.
+fn built_up_area(bounds: Bounds, envelopes: &[Rect]) -> Rect {
+    let (min, max) = (bounds.min().truncate(), bounds.max().truncate());
+    let corners = envelopes.iter().flat_map(|rect| [rect.min, rect.max]).map(|corner| corner.clamp(min, max));
+    let (area, margin) = (Rect::around(corners), (max - min) * 1e-6);
+    Rect { min: area.min - margin, max: area.max + margin }
+}

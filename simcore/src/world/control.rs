@@ -1,0 +1,147 @@
+//! What code outside the world can do to it between steps.
+
+use super::World;
+use crate::abi::DueTimer;
+use crate::engine::effects::TimerOrder;
+use crate::engine::faults::{Agents, Fault, FaultId};
+use crate::engine::journal::NO_AGENT;
+use crate::engine::population::Named;
+use crate::geometry::Vec3;
+use crate::id::Timer;
+use crate::input::InputError;
+use crate::message::{Message, UnknownAgent, kind_of};
+use crate::time::{Duration, Time};
+
+/// Why a request from outside was turned down. The world is as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ControlError {
+    /// No agent has or ever had the name.
+    #[error(transparent)]
+    Unknown(#[from] UnknownAgent),
+    /// The agent has died.
+    #[error("{0} is dead")]
+    Dead(String),
+    /// The request makes no sense in this world.
+    #[error(transparent)]
+    Input(#[from] InputError),
+}
+
+/// Each method takes agents by name. An effect that is due now is handled by the next step.
+impl World {
+    /// The agent's seat, or `None` if it is dead.
+    fn seat_if_alive(&self, name: &str) -> Result<Option<u32>, UnknownAgent> {
+        let population = &self.engine.swarm.population;
+        match population.named(name) {
+            Named::Seat(seat) => Ok(population.body(seat).is_alive().then_some(seat)),
+            Named::Gone => Ok(None),
+            Named::NoOne => Err(UnknownAgent(name.into())),
+        }
+    }
+
+    fn seat(&self, name: &str) -> Result<u32, ControlError> {
+        self.seat_if_alive(name)?.ok_or_else(|| ControlError::Dead(name.into()))
+    }
+
+    /// Sends a message in one agent's name to another, through the communication model.
+    pub fn send<M: Message>(&mut self, from: &str, to: &str, message: &M) -> Result<(), ControlError> {
+        let (from, to) = (self.seat(from)?, self.seat(to)?);
+        self.engine.post.outbox.push(from, to, kind_of(M::NAME), &encode(message)?);
+        Ok(())
+    }
+
+    /// Hands an agent a message from [`AgentId::OUTSIDE`](crate::AgentId::OUTSIDE) after a delay.
+    /// No communication model judges it, but faults at the receiver do. A reply to it is lost.
+    pub fn inject<M: Message>(&mut self, to: &str, message: &M, after: Duration) -> Result<(), ControlError> {
+        let (to, now) = (self.seat(to)?, self.clock().now());
+        self.engine.post.inject(to, kind_of(M::NAME), &encode(message)?, now, after);
+        Ok(())
+    }
+
+    /// Sets a timer that goes off once, in each of the agent's roles.
+    pub fn set_timer(&mut self, agent: &str, timer: Timer, after: Duration) -> Result<(), ControlError> {
+        self.order_timer(agent, timer, Some((after, Duration::ZERO)))
+    }
+
+    /// Sets a timer that goes off after `first` and then every `period`, in each of the agent's roles.
+    pub fn set_periodic_timer(
+        &mut self,
+        agent: &str,
+        timer: Timer,
+        first: Duration,
+        period: Duration,
+    ) -> Result<(), ControlError> {
+        if period == Duration::ZERO {
+            return Err(InputError::at("period", "expected a duration above 0").into());
+        }
+        self.order_timer(agent, timer, Some((first, period)))
+    }
+
+    /// Cancels the agent's timers with this label that were set from outside.
+    pub fn cancel_timer(&mut self, agent: &str, timer: Timer) -> Result<(), ControlError> {
+        self.order_timer(agent, timer, None)
+    }
+
+    fn order_timer(
+        &mut self,
+        agent: &str,
+        timer: Timer,
+        schedule: Option<(Duration, Duration)>,
+    ) -> Result<(), ControlError> {
+        let order = TimerOrder { seat: self.seat(agent)?, role: DueTimer::EVERY_ROLE, timer, schedule };
+        self.engine.timers.obey(order, &self.engine.swarm.population, self.engine.swarm.clock.now());
+        Ok(())
+    }
+
+    /// Cuts an agent off until it is reconnected.
+    pub fn disconnect(&mut self, agent: &str) -> Result<(), ControlError> {
+        let (seat, engine) = (self.seat(agent)?, &mut self.engine);
+        engine.faults.disconnect(
+            engine.swarm.population.id(seat),
+            Time::NEVER,
+            &mut engine.swarm,
+            &mut engine.journal,
+        );
+        Ok(())
+    }
+
+    /// Ends every outage that covers an agent.
+    pub fn reconnect(&mut self, agent: &str) -> Result<(), ControlError> {
+        let (seat, engine) = (self.seat(agent)?, &mut self.engine);
+        engine.faults.reconnect(engine.swarm.population.id(seat), &mut engine.swarm, &mut engine.journal);
+        Ok(())
+    }
+
+    /// Kills agents; the dead among them are passed over. With one unknown name, no one dies.
+    pub fn kill<N: AsRef<str>>(&mut self, agents: impl IntoIterator<Item = N>) -> Result<(), ControlError> {
+        let seats: Result<Vec<_>, _> =
+            agents.into_iter().map(|name| self.seat_if_alive(name.as_ref())).collect();
+        seats?.into_iter().flatten().for_each(|seat| self.engine.kill(seat, NO_AGENT));
+        Ok(())
+    }
+
+    /// Lets no message cross between the sides, until it is lifted.
+    pub fn partition(&mut self, sides: &[Agents]) -> Result<FaultId, ControlError> {
+        Ok(self.engine.faults.partition(sides, &self.engine.swarm.population)?)
+    }
+
+    /// Lets no one within the radius receive, until it is lifted.
+    pub fn jam(&mut self, centre: Vec3, radius: f64) -> Result<FaultId, ControlError> {
+        Ok(self.engine.faults.jam(centre, radius)?)
+    }
+
+    /// Ends a partition or a jam. False if it had already ended.
+    pub fn lift(&mut self, fault: FaultId) -> bool {
+        self.engine.faults.lift(fault)
+    }
+
+    /// Adds a fault to the schedule. Its time must not have passed.
+    pub fn schedule(&mut self, fault: &Fault) -> Result<(), ControlError> {
+        Ok(self.engine.faults.schedule(fault, &self.engine.swarm)?)
+    }
+}
+
+fn encode(message: &impl Message) -> Result<Vec<u8>, InputError> {
+    postcard::to_stdvec(message)
+        .map_err(|error| InputError::new(format!("the message cannot be encoded: {error}")))
+}

@@ -1,0 +1,120 @@
+//! A running simulation, and how to build one.
+
+mod builder;
+mod control;
+mod group;
+mod inspect;
+mod instant;
+mod link;
+mod names;
+
+pub use builder::{BuildError, WorldBuilder};
+pub use control::ControlError;
+pub use group::{Group, Start};
+pub use inspect::AgentView;
+pub use link::Communication;
+
+use crate::engine::error::RunError;
+use crate::engine::journal::Event;
+use crate::space::{Continuous, Space};
+use crate::time::{Duration, Time};
+use instant::Engine;
+use names::Columns;
+
+/// Agents in a space, on a clock, with a radio and perhaps an objective.
+///
+/// Ticks, timers, message arrivals and faults are all events on the one clock. [`step`](Self::step)
+/// and [`step_by`](Self::step_by) mix freely, and how a span is cut into calls never changes the result.
+pub struct World {
+    engine: Engine,
+    columns: Columns,
+    failure: Option<RunError>,
+}
+
+/// What one call to step did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// How far the clock moved.
+    pub advanced: Duration,
+    /// The ticks that ran.
+    pub ticks: u64,
+    /// The timers that fired.
+    pub timers: u64,
+    /// The messages that arrived, counted once for each receiver.
+    pub delivered: u64,
+    /// The messages that were lost, counted likewise.
+    pub lost: u64,
+}
+
+impl World {
+    /// Starts to describe a world in this space.
+    pub fn builder(space: impl Space) -> WorldBuilder {
+        WorldBuilder::new(Box::new(space))
+    }
+
+    /// Tries a few agents out in one call: it puts the groups into an open square of side 100, with
+    /// ticks of one second and a radio that reaches everyone at once, and takes up to `steps` steps.
+    pub fn trial(
+        groups: impl IntoIterator<Item = Group>,
+        steps: usize,
+    ) -> Result<(Self, Vec<Report>), BuildError> {
+        let square = Continuous::new(crate::geometry::xy(100.0, 100.0)).expect("the size is valid");
+        let builder = Self::builder(square).communication(Communication::direct());
+        let mut world = groups.into_iter().fold(builder, WorldBuilder::group).build()?;
+        let reports =
+            std::iter::from_fn(|| world.step().transpose()).take(steps).collect::<Result<_, _>>()?;
+        Ok((world, reports))
+    }
+
+    /// The next instant that has an event, if any has.
+    #[inline]
+    pub fn next_event(&self) -> Option<Time> {
+        self.engine.next_event()
+    }
+
+    /// Jumps to the next instant that has an event and runs all of it. `None` means that nothing is queued.
+    pub fn step(&mut self) -> Result<Option<Report>, RunError> {
+        self.check_failure()?;
+        self.next_event().map(|instant| self.step_to(instant)).transpose()
+    }
+
+    /// Runs every event up to and including `now + span`, in the order of their times.
+    pub fn step_by(&mut self, span: Duration) -> Result<Report, RunError> {
+        self.check_failure()?;
+        self.step_to(self.clock().now() + span)
+    }
+
+    fn check_failure(&self) -> Result<(), RunError> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn step_to(&mut self, end: Time) -> Result<Report, RunError> {
+        let (clock, messages, timers) = (self.clock(), self.messages(), self.engine.timers_fired);
+        while let Some(instant) = self.next_event().filter(|&instant| instant <= end) {
+            self.engine.run_instant(instant).inspect_err(|error| self.failure = Some(error.clone()))?;
+        }
+        self.engine.swarm.clock.now = end;
+        Ok(Report {
+            advanced: end - clock.now(),
+            ticks: self.clock().tick() - clock.tick(),
+            timers: self.engine.timers_fired - timers,
+            delivered: self.messages().delivered - messages.delivered,
+            lost: self.messages().lost - messages.lost,
+        })
+    }
+
+    /// Takes the events since the last call, on the topics given to [`WorldBuilder::record`].
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.engine.journal.events.drain(..)
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("clock", &self.clock())
+            .field("population", &self.population())
+            .finish_non_exhaustive()
+    }
+}
