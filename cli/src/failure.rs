@@ -1,0 +1,73 @@
+//! How a command fails, and with which exit status.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
+use serde_json::json;
+use simcore::scenario::ScenarioError;
+use simcore::{FileError, RunError};
+
+use crate::output::{self, Output};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// Bad input that has no line to show.
+    #[error("{0}")]
+    Input(String),
+    #[error(transparent)]
+    Run(#[from] RunError),
+    #[error("cannot write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    System(#[from] io::Error),
+    /// The summary has already said so.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl From<ScenarioError> for Failure {
+    fn from(error: ScenarioError) -> Self {
+        match error {
+            ScenarioError::Input(error) => error.into(),
+            ScenarioError::Run(error) => error.into(),
+            other => Self::input(other),
+        }
+    }
+}
+
+pub const INTERRUPTED: u8 = 130;
+
+impl Failure {
+    pub fn input(problem: impl ToString) -> Self {
+        Self::Input(problem.to_string())
+    }
+
+    pub fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
+        |error| Self::Write { path: path.into(), source: error.into() }
+    }
+
+    pub fn report(self, output: Output) -> ExitCode {
+        let status = match self {
+            Self::Interrupted => return INTERRUPTED.into(),
+            Self::File(_) | Self::Input(_) => 2,
+            Self::Run(_) | Self::Write { .. } | Self::System(_) => 1,
+        };
+        match &self {
+            Self::File(error) if let Some(excerpt) = error.excerpt() => {
+                let line = Snippet::source(&excerpt.text).path(&excerpt.origin).line_start(excerpt.line);
+                let marked = line.annotation(AnnotationKind::Primary.span(excerpt.marked.clone()));
+                output::tell(Level::ERROR.primary_title(error.message()).element(marked));
+            }
+            _ => output::tell(Group::with_title(Level::ERROR.primary_title(self.to_string()))),
+        }
+        if output.json {
+            // The error has been told, and a second one about standard output would only hide it.
+            let _ = output.result(&json!({ "error": self.to_string() }), String::new);
+        }
+        status.into()
+    }
+}

@@ -1,0 +1,29 @@
+//! The `dunlin` command.
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod failure;
+mod list;
+mod output;
+mod plugins;
+mod progress;
+mod results;
+mod run;
+mod summary;
+mod tables;
+mod validate;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let Arguments { command, plugin, output } = Arguments::parse();
+    let outcome = plugins::registry(&plugin).and_then(|registry| match command {
+        Command::Run(arguments) => run::run(&arguments, &registry, output),
+        Command::Validate(arguments) => validate::validate(&arguments, &registry, output),
+        Command::List { name } => list::list(name.as_deref(), &registry, output),
+    });
+    outcome.map_or_else(|failure| failure.report(output), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,57 @@
+//! The progress bar, and Ctrl-C.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use simcore::scenario::Run;
+use simcore::{Clock, Time};
+
+use crate::failure::INTERRUPTED;
+use crate::output::Output;
+
+static INTERRUPT: AtomicBool = AtomicBool::new(false);
+
+/// From now on the first Ctrl-C asks the run to stop, and a second ends a run that is stuck.
+pub fn catch_interrupts() -> io::Result<()> {
+    let on_signal = || {
+        if INTERRUPT.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    };
+    ctrlc::set_handler(on_signal).map_err(io::Error::other)
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPT.load(Ordering::Relaxed)
+}
+
+/// A bar on standard error if that is a terminal. It clears itself when dropped.
+pub struct Progress(Option<ProgressBar>);
+
+impl Progress {
+    pub fn new(run: &Run, output: Output) -> Self {
+        let clock = run.world().clock();
+        let unit = if clock.tick_length().is_some() { "ticks" } else { "ms" };
+        let (bar, template) = match run.end() {
+            Some(end) => (
+                ProgressBar::new(position(clock, end)),
+                "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left",
+            ),
+            None => (ProgressBar::no_length(), "{spinner} {human_pos} {msg} in {elapsed}"),
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let shown = !output.quiet && io::stderr().is_terminal();
+        Self(shown.then(|| bar.with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)))
+    }
+
+    pub fn show(&self, clock: Clock) {
+        if let Some(bar) = &self.0 {
+            bar.set_position(position(clock, clock.now()));
+        }
+    }
+}
+
+fn position(clock: Clock, at: Time) -> u64 {
+    at.as_nanos() / clock.tick_length().map_or(1_000_000, |length| length.as_nanos())
+}

@@ -1,0 +1,53 @@
+use serde::{Deserialize, Serialize};
+use simcore::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+pub struct Bird;
+
+params! {
+    pub struct Params {
+        /// The weight of the pull toward all neighbours.
+        cohere: f64 = 0.03,
+        /// The weight of the push away from those nearer than `separation`.
+        separate: f64 = 0.015,
+        /// The distance under which a neighbour is too near.
+        #[schemars(range(min = 0))]
+        separation: f64 = 1.0,
+        /// The weight of the neighbours' headings.
+        r#match: f64 = 0.05,
+        /// Distance per second.
+        #[schemars(range(min = 0))]
+        speed: f64 = 1.0,
+    }
+}
+
+impl Agent for Bird {
+    type Params = Params;
+    type Message = ();
+
+    fn new(ctx: &mut Context<Self>) -> Self {
+        ctx.set_velocity(ctx.random_direction() * ctx.params().speed);
+        Bird
+    }
+
+    fn step(&mut self, ctx: &mut Context<Self>) {
+        let (p, flock, (heading, speed)) = (ctx.params(), ctx.group(), ctx.velocity().normalize_and_length());
+        let (mut pull, mut crowding, mut flow) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
+        for other in ctx.neighbours() {
+            pull += other.offset;
+            if other.offset.length_squared() < p.separation * p.separation {
+                crowding += other.offset;
+            }
+            // One flock has one speed, which spares a square root for each neighbour.
+            flow += if other.group == flock {
+                other.velocity
+            } else {
+                other.velocity.normalize_or_zero() * speed
+            };
+        }
+        let steer = p.cohere * pull - p.separate * crowding + p.r#match / speed * flow;
+        ctx.set_velocity(
+            (heading + steer / ctx.neighbours().len().max(1) as f64).normalize_or(heading) * p.speed,
+        );
+    }
+}

@@ -1,0 +1,52 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use simcore::prelude::*;
+
+const INFORMED: Attribute<bool> = Attribute::new("informed");
+const INFORMED_AT: Attribute<f64> = Attribute::new("informed_at_s");
+
+#[derive(Serialize, Deserialize)]
+pub struct Gossip;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Params {
+    /// The name of the agent that has the news at time 0.
+    source: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rumour;
+
+impl Message for Rumour {
+    const NAME: &str = "dunlin.gossip";
+}
+
+fn learn_and_pass_on(ctx: &Context<Gossip>) {
+    ctx.set(INFORMED, true);
+    ctx.set(INFORMED_AT, ctx.now().as_secs_f64());
+    ctx.broadcast(&Rumour);
+}
+
+impl Agent for Gossip {
+    type Params = Params;
+    type Message = Rumour;
+    const ATTRIBUTES: &[Declaration] = &[INFORMED.declare(), INFORMED_AT.declare()];
+
+    fn check(world: &Overview<Params>) -> Result<(), Refusal> {
+        world.agent_for("source", &world.params().source).map(drop)
+    }
+
+    fn new(ctx: &mut Context<Self>) -> Self {
+        ctx.set(INFORMED, false);
+        if ctx.name() == ctx.params().source {
+            learn_and_pass_on(ctx);
+        }
+        Gossip
+    }
+
+    fn on_message(&mut self, ctx: &mut Context<Self>, _: Received<Rumour>) {
+        if ctx.get(INFORMED) != Some(true) {
+            learn_and_pass_on(ctx);
+        }
+    }
+}

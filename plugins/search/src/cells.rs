@@ -1,0 +1,60 @@
+//! The space divided into numbered squares, or cubes in three dimensions.
+
+use simcore::prelude::*;
+
+const MOST_CELLS: f64 = 4e9;
+
+/// Cells of one side, from the lowest corner. Those at the upper edges are cut short.
+#[derive(Clone, Copy)]
+pub struct Cells {
+    bounds: Bounds,
+    side: f64,
+    counts: [u64; 3],
+}
+
+impl Cells {
+    pub fn new(world: &View, side: f64) -> Self {
+        let bounds = world.bounds();
+        Self { bounds, side, counts: counts(bounds, side).to_array().map(|count| count as u64) }
+    }
+
+    /// Refuses a side that makes more cells than can be numbered.
+    pub fn check(world: &View, side: f64) -> Result<(), Refusal> {
+        let count = counts(world.bounds(), side).element_product();
+        if count <= MOST_CELLS {
+            Ok(())
+        } else {
+            Err(Refusal::of("cell", format!("it makes {count:e} cells, and the limit is {MOST_CELLS:e}")))
+        }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.counts.iter().product::<u64>() as u32
+    }
+
+    /// The cell that holds a place, or the nearest to one outside.
+    pub fn at(&self, place: Vec3) -> u32 {
+        let local = (place - self.bounds.min()) / self.side;
+        let [x, y, z] = [0, 1, 2].map(|axis| (local[axis] as u64).min(self.counts[axis] - 1));
+        ((z * self.counts[1] + y) * self.counts[0] + x) as u32
+    }
+
+    pub fn area(&self, cell: u32) -> Bounds {
+        let (cell, [columns, rows, _]) = (u64::from(cell), self.counts);
+        let steps = Vec3::from_array(
+            [cell % columns, cell / columns % rows, cell / columns / rows].map(|step| step as f64),
+        );
+        let low = self.bounds.min() + steps * self.side;
+        Bounds::new(low, self.bounds.clamp(low + self.side))
+    }
+
+    pub fn centre(&self, cell: u32) -> Vec3 {
+        let area = self.area(cell);
+        area.min().midpoint(area.max())
+    }
+}
+
+/// A hair of rounding, as in 0.9 / 0.3, must not add a row of slivers.
+fn counts(bounds: Bounds, side: f64) -> Vec3 {
+    (bounds.size() / side - 1e-9).ceil().max(Vec3::ONE)
+}

@@ -1,0 +1,35 @@
+use serde::{Deserialize, Serialize};
+use simcore::prelude::*;
+
+use crate::walk::{random_offset, within_edges};
+
+#[derive(Serialize, Deserialize)]
+pub struct RandomWalk;
+
+params! {
+    pub struct Params {
+        /// The most that it moves along each axis in a tick.
+        #[schemars(range(min = 0))]
+        step: f64 = 5.0,
+        /// How many steps it draws in search of one that is not blocked, before it stays put.
+        #[schemars(range(min = 1, max = 10_000))]
+        tries: u32 = 10,
+    }
+}
+
+impl Agent for RandomWalk {
+    type Params = Params;
+    type Message = ();
+
+    fn new(_: &mut Context<Self>) -> Self {
+        RandomWalk
+    }
+
+    fn step(&mut self, ctx: &mut Context<Self>) {
+        let (here, Params { step, tries }) = (ctx.position(), ctx.params());
+        let mut candidates = (0..*tries).map(|_| within_edges(ctx, here + random_offset(ctx, *step)));
+        if let Some(next) = candidates.find(|&next| ctx.is_clear(here, next)) {
+            ctx.move_to(next);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Walking straight to a target, with no path planning.
+
+use simcore::prelude::*;
+
+params! {
+    pub struct Gait {
+        /// How far it walks in a tick.
+        #[schemars(range(min = 0))]
+        pub step: f64 = 5.0,
+        /// Within this distance of its target, it picks the next.
+        #[schemars(range(min = 0))]
+        pub arrival: f64 = 3.0,
+    }
+}
+
+/// Why a walk is over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Halt {
+    Arrived,
+    Blocked,
+}
+
+impl Gait {
+    /// Where the next step toward the target ends. It never overshoots.
+    pub fn stride(&self, world: &View, from: Vec3, target: Vec3) -> Result<Vec3, Halt> {
+        let way = world.offset(from, target);
+        let distance = way.length();
+        if distance <= self.arrival {
+            return Err(Halt::Arrived);
+        }
+        let next = if distance <= self.step { target } else { from + way * (self.step / distance) };
+        if world.is_clear(from, next) { Ok(next) } else { Err(Halt::Blocked) }
+    }
+
+    /// Takes the next step, or stays put and asks `next_target` where to go from here.
+    pub fn walk<A: Agent>(
+        &self,
+        ctx: &Context<A>,
+        target: &mut Vec3,
+        next_target: impl FnOnce(Halt) -> Vec3,
+    ) {
+        match self.stride(ctx, ctx.position(), *target) {
+            Ok(next) => ctx.move_to(next),
+            Err(halt) => *target = next_target(halt),
+        }
+    }
+}
+
+/// The nearest place within the space's edges. A torus has none.
+pub fn within_edges(world: &View, place: Vec3) -> Vec3 {
+    if world.wraps() { place } else { world.bounds().clamp(place) }
+}
+
+/// A uniform offset within ± `reach` on each axis of the space.
+pub fn random_offset(world: &View, reach: f64) -> Vec3 {
+    let axis =
+        |axis| if axis < world.bounds().dimensions() { world.rng().between(-reach, reach) } else { 0.0 };
+    Vec3::from_array([0, 1, 2].map(axis))
+}
