@@ -56,18 +56,18 @@ pub trait CommunicationModel: State {
 /// the space.
 pub struct Batch<'w, P> {
     world: Overview<'w, P>,
-    traffic: &'w Traffic<'w>,
+    wire: &'w Wire<'w>,
 }
 
 impl<'w, P> Batch<'w, P> {
-    pub(crate) fn new(world: Overview<'w, P>, traffic: &'w Traffic<'w>) -> Self {
-        Self { world, traffic }
+    pub(crate) fn new(wire: &'w Wire<'w>, params: &'w P) -> Self {
+        Self { world: Overview::new(wire.port, params), wire }
     }
 
     /// The messages.
     pub fn messages(&self) -> impl ExactSizeIterator<Item = Transmission<'w>> + use<'w, P> {
-        let (port, traffic) = (self.port, self.traffic);
-        traffic.signals.get().iter().map(move |signal| Transmission { port, traffic, signal })
+        let wire = self.wire;
+        wire.traffic.signals.get().iter().map(move |signal| Transmission { wire, signal })
     }
 }
 
@@ -82,8 +82,7 @@ impl<'w, P> Deref for Batch<'w, P> {
 /// One message on the air.
 #[derive(Clone, Copy)]
 pub struct Transmission<'w> {
-    port: Port<'w>,
-    traffic: &'w Traffic<'w>,
+    wire: &'w Wire<'w>,
     signal: &'w Signal,
 }
 
@@ -91,13 +90,13 @@ impl<'w> Transmission<'w> {
     /// Who sent it.
     #[inline]
     pub fn sender(&self) -> AgentId {
-        AgentId(self.port.scene().ids.get()[self.signal.sender as usize])
+        self.wire.id(self.signal.sender)
     }
 
     /// Where the sender is. For a message sent in a tick, both ends are where they were at its start.
     #[inline]
     pub fn position(&self) -> Vec3 {
-        self.port.scene().seated(self.signal.sender).position
+        self.wire.body(self.signal.sender).position
     }
 
     /// How many messages its sender sent before it.
@@ -126,22 +125,18 @@ impl<'w> Transmission<'w> {
     /// False if an outage keeps it from leaving its sender. Its links are then lost whatever the
     /// model says, and the model only decides which of them count as in reach.
     pub fn is_on_air(&self) -> bool {
-        self.port.scene().seated(self.signal.sender).is_connected()
+        self.wire.body(self.signal.sender).is_connected()
     }
 
     /// A link to each living agent within the model's reach. For a send that is at most the
     /// addressee, unless the model [`overhears`](CommunicationModel::overhears).
     #[inline]
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'w>> + use<'w> {
-        let (message, links) = (*self, self.signal.links.range());
-        let key = Random::new(self.key(self.signal.sender)).numbered(self.signal.number).key;
-        let ends = self.traffic.receivers.get()[links.clone()].iter().zip(&self.traffic.fates.get()[links]);
-        ends.map(move |(&receiver, fate)| Link { message, key, receiver, fate })
-    }
-
-    #[inline]
-    fn key(&self, seat: u32) -> u64 {
-        self.traffic.keys.get()[seat as usize]
+        let (message, links, traffic) = (*self, self.signal.links.range(), self.wire.traffic);
+        let keys = traffic.keys.get();
+        let key = Random::new(keys[self.signal.sender as usize]).numbered(self.signal.number).key;
+        let ends = traffic.receivers.get()[links.clone()].iter().zip(&traffic.fates.get()[links]);
+        ends.map(move |(&receiver, fate)| Link { message, key, keys, receiver, fate })
     }
 }
 
@@ -149,20 +144,16 @@ impl<'w> Transmission<'w> {
 pub struct Link<'w> {
     message: Transmission<'w>,
     key: u64,
+    keys: &'w [u64],
     receiver: u32,
     fate: &'w Cell<Fate>,
 }
 
-impl<'w> Link<'w> {
-    #[inline]
-    fn far_end(&self) -> &'w Body {
-        self.message.port.scene().seated(self.receiver)
-    }
-
+impl Link<'_> {
     /// Who would receive it.
     #[inline]
     pub fn receiver(&self) -> AgentId {
-        AgentId(self.message.port.scene().ids.get()[self.receiver as usize])
+        self.message.wire.id(self.receiver)
     }
 
     /// False for a bystander of a send, on whom a verdict has no effect.
@@ -173,19 +164,19 @@ impl<'w> Link<'w> {
     /// Where the receiver is.
     #[inline]
     pub fn position(&self) -> Vec3 {
-        self.far_end().position
+        self.message.wire.body(self.receiver).position
     }
 
     /// The distance between the two ends.
     pub fn distance(&self) -> f64 {
-        self.message.port.distance(self.message.position(), self.position())
+        self.message.wire.port.distance(self.message.position(), self.position())
     }
 
     /// A random stream keyed by the seed, the sender, the message's number and the receiver. Each
     /// call starts it afresh.
     #[inline]
     pub fn rng(&self) -> Random {
-        Random::new(self.key ^ self.message.key(self.receiver))
+        Random::new(self.key ^ self.keys[self.receiver as usize])
     }
 
     /// The message arrives after this long.
@@ -195,8 +186,9 @@ impl<'w> Link<'w> {
     }
 
     /// The message is lost. The reason shows in the events table, so keep it to a word or two.
-    pub fn lose(&self, reason: &str) {
-        self.fate.set(Fate(Fate::LOST + u64::from(self.message.port.reason(reason))));
+    #[inline]
+    pub fn lose(&self, reason: &'static str) {
+        self.fate.set(self.message.wire.loss(reason));
     }
 
     /// The receiver is out of reach after all. A broadcast then makes no attempt on it, and a send
@@ -204,5 +196,37 @@ impl<'w> Link<'w> {
     #[inline]
     pub fn out_of_reach(&self) {
         self.fate.set(Fate::OUT_OF_REACH);
+    }
+}
+
+/// What all the messages of a batch share.
+pub(crate) struct Wire<'w> {
+    port: Port<'w>,
+    traffic: &'w Traffic<'w>,
+    /// The reason given last, which is nearly always the next one too.
+    last_loss: Cell<Option<(&'static str, Fate)>>,
+}
+
+impl<'w> Wire<'w> {
+    pub fn new(port: Port<'w>, traffic: &'w Traffic<'w>) -> Self {
+        Self { port, traffic, last_loss: Cell::new(None) }
+    }
+
+    #[inline]
+    fn id(&self, seat: u32) -> AgentId {
+        AgentId(self.port.scene().ids.get()[seat as usize])
+    }
+
+    #[inline]
+    fn body(&self, seat: u32) -> &'w Body {
+        self.port.scene().seated(seat)
+    }
+
+    #[inline]
+    fn loss(&self, reason: &'static str) -> Fate {
+        let known = self.last_loss.get().filter(|&(last, _)| std::ptr::eq(last, reason));
+        let loss = known.unwrap_or_else(|| (reason, Fate(Fate::LOST + u64::from(self.port.reason(reason)))));
+        self.last_loss.set(Some(loss));
+        loss.1
     }
 }

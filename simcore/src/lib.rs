@@ -1,4 +1,53 @@
 //! The library of Dunlin, a swarm simulator.
+//!
+//! An algorithm is a type that implements [`Agent`]. A plugin crate exports it with
+//! [`export_plugin!`]; with the `host` feature, a program can also run it in a `World` of its own.
+//!
+//! ```
+//! # #[cfg(feature = "host")] {
+//! use serde::{Deserialize, Serialize};
+//! use simcore::prelude::*;
+//! use simcore::space::Continuous;
+//! use simcore::{Group, World};
+//!
+//! /// Moves toward the middle of the agents that it can sense.
+//! #[derive(Serialize, Deserialize)]
+//! struct Gather;
+//!
+//! impl Agent for Gather {
+//!     type Params = ();
+//!     type Message = ();
+//!
+//!     fn new(_: &mut Context<Self>) -> Self {
+//!         Gather
+//!     }
+//!
+//!     fn step(&mut self, ctx: &mut Context<Self>) {
+//!         let pull: Vec3 = ctx.neighbours().map(|other| other.offset).sum();
+//!         ctx.set_velocity(pull.normalize_or_zero());
+//!     }
+//! }
+//!
+//! let mut world = World::builder(Continuous::new(xy(100.0, 100.0))?)
+//!     .group(Group::new("robot", 20).role::<Gather>(()).sensing(150.0))
+//!     .build()?;
+//! world.step_by(Duration::from_secs(100))?;
+//!
+//! let first = world.agent_named("robot-0").unwrap().position();
+//! assert!(world.agents().all(|robot| robot.position().distance(first) < 3.0));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # The order of an instant
+//!
+//! 1. Faults that are due take effect.
+//! 2. Timers and then messages that are due are handled, in rounds, until none is left. An agent gets
+//!    its messages in the order of send time, sender id and sending.
+//! 3. On a tick, agents sense and step, their actions apply in the order of their ids, the objective
+//!    steps and is judged, and the tick's messages go out.
+//!
+//! The same description and seed give the same bits at any thread count and vector width.
 // Without the engine, the host's half of the ABI is never read or built.
 #![cfg_attr(not(feature = "host"), allow(dead_code))]
 

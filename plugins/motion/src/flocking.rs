@@ -31,13 +31,12 @@ impl Agent for Bird {
     }
 
     fn step(&mut self, ctx: &mut Context<Self>) {
-        let (p, flock, (heading, speed)) = (ctx.params(), ctx.group(), ctx.velocity().normalize_and_length());
-        let (mut pull, mut crowding, mut flow) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
-        for other in ctx.neighbours() {
-            pull += other.offset;
-            if other.offset.length_squared() < p.separation * p.separation {
-                crowding += other.offset;
-            }
+        let (p, flock, neighbours) = (ctx.params(), ctx.group(), ctx.neighbours());
+        let (heading, speed) = ctx.velocity().normalize_and_length();
+        let (share, mut pull, mut flow) = (1.0 / neighbours.len().max(1) as f64, Vec3::ZERO, Vec3::ZERO);
+        for other in neighbours {
+            let is_too_near = other.offset.length_squared() < p.separation * p.separation;
+            pull += other.offset * [p.cohere, p.cohere - p.separate][usize::from(is_too_near)];
             // One flock has one speed, which spares a square root for each neighbour.
             flow += if other.group == flock {
                 other.velocity
@@ -45,9 +44,7 @@ impl Agent for Bird {
                 other.velocity.normalize_or_zero() * speed
             };
         }
-        let steer = p.cohere * pull - p.separate * crowding + p.r#match / speed * flow;
-        ctx.set_velocity(
-            (heading + steer / ctx.neighbours().len().max(1) as f64).normalize_or(heading) * p.speed,
-        );
+        let turned = heading + (pull + flow * (p.r#match / speed)) * share;
+        ctx.set_velocity(turned.normalize_or(heading) * p.speed);
     }
 }

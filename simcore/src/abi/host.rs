@@ -23,6 +23,11 @@ pub(crate) struct Found<'a> {
 }
 
 impl Found<'_> {
+    #[inline]
+    pub fn covers(&self, draft: usize) -> bool {
+        draft.wrapping_sub(self.first) < self.starts.get().len().saturating_sub(1)
+    }
+
     pub const NONE: Self = Self {
         first: 0,
         starts: Slice::new(&[]),

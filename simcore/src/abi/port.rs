@@ -40,6 +40,9 @@ pub(crate) struct Port<'w> {
     pub call: &'w Call<'w>,
     pub index: usize,
     pub draft: &'w Cell<Body>,
+    own_keys: &'w [u64],
+    /// Starts with one value for each of `own_keys`.
+    own_values: &'w [Cell<f64>],
     /// The neighbour lists that the host filled last, shared by the call's drafts.
     lists: &'w Cell<Found<'w>>,
 }
@@ -74,7 +77,10 @@ impl<'w> Iterator for Sightings<'w> {
 impl<'w> Port<'w> {
     #[inline]
     pub fn new(call: &'w Call<'w>, index: usize, lists: &'w Cell<Found<'w>>) -> Self {
-        Self { call, index, draft: &call.drafts.get()[index], lists }
+        let own_keys = call.scene.keys.get().get(call.own_keys.range()).unwrap_or_default();
+        let before = call.own_keys.start.wrapping_sub(call.keys.start) as usize;
+        let own_values = Self::values(call, index).get(before..).unwrap_or_default();
+        Self { call, index, draft: &call.drafts.get()[index], own_keys, own_values, lists }
     }
 
     #[inline]
@@ -90,9 +96,8 @@ impl<'w> Port<'w> {
 
     #[inline]
     pub fn edit(self, change: impl FnOnce(&mut Body)) {
-        let mut body = self.draft.get();
-        change(&mut body);
-        self.draft.set(body);
+        // SAFETY: no reference into the cell outlives this line, and `change` only sets fields.
+        change(unsafe { &mut *self.draft.as_ptr() });
     }
 
     #[inline]
@@ -101,24 +106,41 @@ impl<'w> Port<'w> {
         unsafe { &*self.call.randoms.add(self.draft.get().member as usize) }
     }
 
-    /// The draft's own value of an attribute.
+    /// The draft's value of one of the attributes that the running component declared.
     #[inline]
-    pub fn own_value(self, column: usize) -> &'w Cell<f64> {
-        &self.call.attributes.get()[self.index * self.call.keys.range().len() + column]
+    pub fn own_value(self, key: u64) -> Option<&'w Cell<f64>> {
+        self.own_keys
+            .iter()
+            .zip(self.own_values)
+            .find(|&(&declared, _)| declared == key)
+            .map(|(_, value)| value)
+    }
+
+    /// The draft's value of any of its attributes.
+    #[inline]
+    pub fn value(self, key: u64) -> Option<&'w Cell<f64>> {
+        let of_any_role =
+            || Some(&Self::values(self.call, self.index)[self.scene().column(self.call.keys, key)?]);
+        self.own_value(key).or_else(of_any_role)
     }
 
     #[inline]
+    fn values(call: &'w Call<'w>, index: usize) -> &'w [Cell<f64>] {
+        call.attributes.get().get(index * call.keys.range().len()..).unwrap_or_default()
+    }
+
+    #[inline(always)]
     pub fn neighbours(self) -> Sightings<'w> {
-        let covers =
-            |found: Found| self.index.wrapping_sub(found.first) < found.starts.get().len().saturating_sub(1);
-        if !covers(self.lists.get()) {
-            // Only a later draft refills, and by then the lists of earlier ones are out of scope.
-            ask!(self, neighbours(self.index, self.lists.as_ptr()));
-            if !covers(self.lists.get()) {
-                self.stop_if_failed();
-            }
+        if !self.lists.get().covers(self.index) {
+            Self::refill(self.call, self.index, self.lists);
         }
         self.sightings(self.lists.get())
+    }
+
+    /// Only a later draft refills, and by then the lists of earlier ones are out of scope.
+    #[cold]
+    fn refill(call: &'w Call<'w>, index: usize, lists: &'w Cell<Found<'w>>) {
+        ask_or_stop!(Self::new(call, index, lists), neighbours(index, lists.as_ptr()));
     }
 
     /// Hands each agent around the place to `keep`, before the host can reuse the lists.
@@ -128,7 +150,7 @@ impl<'w> Port<'w> {
         self.sightings(found).map(|(offset, body)| keep(offset, body)).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn sightings(self, found: Found<'w>) -> Sightings<'w> {
         let starts = &found.starts.get()[self.index - found.first..];
         Sightings { found, bodies: self.scene().bodies, left: starts[0] as usize..starts[1] as usize }

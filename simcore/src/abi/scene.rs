@@ -37,8 +37,6 @@ impl Body {
     pub const MOVE_TO: u16 = 1 << 9;
     /// On a draft: the velocity was set.
     pub const STEERED: u16 = 1 << 10;
-    /// On a draft: an attribute was written.
-    pub const WROTE: u16 = 1 << 11;
 
     #[inline]
     pub fn has(&self, flags: u16) -> bool {

@@ -105,7 +105,7 @@ impl<'w, A: Agent> Context<'w, A> {
 
     /// The connected, living agents within its sensing radius (inclusive), without itself.
     /// A disconnected agent has none.
-    #[inline]
+    #[inline(always)]
     pub fn neighbours(&self) -> Neighbours<'w> {
         Neighbours { sightings: self.port.neighbours(), port: self.port }
     }
@@ -164,9 +164,8 @@ impl<A: Agent> Context<'_, A> {
         thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
         BUFFER.with_borrow_mut(|bytes| {
             bytes.clear();
-            if let Err(error) = postcard::to_io(message, &mut *bytes) {
-                self.fail(format_args!("its message cannot be encoded: {error}"));
-            }
+            *bytes = postcard::to_extend(message, std::mem::take(bytes))
+                .unwrap_or_else(|error| self.fail(format_args!("its message cannot be encoded: {error}")));
             self.port.send(to, const { kind_of(A::Message::NAME) }, bytes)
         })
     }

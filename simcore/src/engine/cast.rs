@@ -135,8 +135,11 @@ impl Stage<'_> {
             let (count, keys) = (bodies.len(), population.keys(bodies[0].group));
             attributes.clear();
             if !keys.range().is_empty() {
-                attributes.extend(bodies.iter().flat_map(|body| population.attributes.of(body, keys)));
+                for body in &*bodies {
+                    population.attributes.of(body, keys).iter().for_each(|&value| attributes.push(value));
+                }
             }
+            desk.turn_to_new_drafts();
             let drafts = Drafts { bodies, moves: &mut moves[..count], attributes, keys };
             let mut run = Run { drafts, rows: &rows[done..][..count], desk };
             self.play(&mut run, first + done, spans);
@@ -241,9 +244,12 @@ impl Stage<'_> {
             if body.has(Body::DEAD) {
                 continue;
             }
-            if body.has(Body::WROTE) {
-                effects.written.push(Span { start: body.attributes, end: body.attributes + width as u32 });
-                effects.values.extend(drafts.attributes[index * width..][..width].iter().copied());
+            if width > 0 {
+                effects.note_writes(
+                    body.attributes,
+                    &drafts.attributes[index * width..][..width],
+                    &swarm.population.attributes,
+                );
             }
             let may_change = mover.is_tick || body.has(ASKED);
             if may_change {
@@ -255,7 +261,7 @@ impl Stage<'_> {
                     }
                 }
             }
-            body.flags &= !(ASKED | Body::WROTE);
+            body.flags &= !ASKED;
             if may_change && keep_changed {
                 effects.bodies.push(*body);
             }

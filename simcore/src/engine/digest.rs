@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::effects::{Letter, Outbox};
 use super::error::RunError;
+use super::outbox::{Letter, Outbox};
 use super::post::Post;
 use super::proximity::Proximity;
 use super::solo::Solo;

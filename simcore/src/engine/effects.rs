@@ -1,62 +1,13 @@
 //! What components have asked for and the world has not yet applied.
 
+use super::attributes::Attributes;
 use super::error::RunError;
+use super::outbox::Outbox;
 use super::swarm::Swarm;
-use crate::abi::{Body, Signal, Span, Trouble};
+use crate::abi::{Body, Trouble};
 use crate::geometry::{Point, Vec3};
 use crate::id::{AgentId, Timer};
 use crate::time::Duration;
-
-/// A message that has not gone out yet.
-#[derive(Clone, Copy)]
-pub(crate) struct Letter {
-    /// A seat, or [`Self::OUTSIDE`].
-    pub sender: u32,
-    /// A seat, or one of the values below.
-    pub to: u32,
-    pub kind: u64,
-    /// Where its bytes lie.
-    pub start: usize,
-    pub end: usize,
-}
-
-impl Letter {
-    pub const EVERYONE: u32 = Signal::EVERYONE;
-    /// An agent that has died and is no longer held.
-    pub const GONE: u32 = u32::MAX - 1;
-    pub const OUTSIDE: u32 = u32::MAX - 2;
-}
-
-#[derive(Default)]
-pub(crate) struct Outbox {
-    pub letters: Vec<Letter>,
-    pub bytes: Vec<u8>,
-}
-
-impl Outbox {
-    #[inline]
-    pub fn push(&mut self, sender: u32, to: u32, kind: u64, bytes: &[u8]) {
-        let start = self.bytes.len();
-        self.bytes.extend_from_slice(bytes);
-        self.letters.push(Letter { sender, to, kind, start, end: self.bytes.len() });
-    }
-
-    /// Moves all of the other's letters to the end of this one.
-    #[inline]
-    pub fn append(&mut self, other: &mut Self) {
-        if other.letters.is_empty() {
-            return;
-        }
-        if self.letters.is_empty() {
-            return std::mem::swap(self, other);
-        }
-        let shift = self.bytes.len();
-        self.bytes.append(&mut other.bytes);
-        let shifted =
-            |letter: Letter| Letter { start: letter.start + shift, end: letter.end + shift, ..letter };
-        self.letters.extend(other.letters.drain(..).map(shifted));
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct TimerOrder {
@@ -108,9 +59,8 @@ pub(crate) struct Effects {
     /// The drafts that changed, in a round that visits only some agents.
     pub bodies: Vec<Body>,
     pub any_moved: bool,
-    /// Where in the world's attributes each run of `values` goes.
-    pub written: Vec<Span>,
-    pub values: Vec<f64>,
+    /// Places in the world's attributes, with their new values.
+    writes: Vec<(u32, f64)>,
     /// The seat, the attribute's key and the text.
     pub texts: Vec<(u32, u64, String)>,
     pub outbox: Outbox,
@@ -121,6 +71,16 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
+    /// Keeps those of a draft's attributes that differ from the world's, which start at `first`.
+    #[inline]
+    pub fn note_writes(&mut self, first: u32, drafted: &[f64], attributes: &Attributes) {
+        for (at, &value) in (first..).zip(drafted) {
+            if value.to_bits() != attributes.values[at as usize].to_bits() {
+                self.writes.push((at, value));
+            }
+        }
+    }
+
     /// Makes the changes to bodies and attributes, which concern one agent each.
     #[inline]
     pub fn write_to(&mut self, swarm: &mut Swarm) {
@@ -132,16 +92,7 @@ impl Effects {
             swarm.edit(changed.seat, |body| *body = changed);
         }
         let population = &mut swarm.population;
-        let mut values = &self.values[..];
-        for span in self.written.drain(..) {
-            let own;
-            (own, values) = values.split_at(span.range().len());
-            population.attributes.values[span.range()]
-                .iter_mut()
-                .zip(own)
-                .for_each(|(value, new)| *value = *new);
-        }
-        self.values.clear();
+        self.writes.drain(..).for_each(|(at, value)| population.attributes.values[at as usize] = value);
         for (seat, key, text) in self.texts.drain(..) {
             population.attributes.texts.insert((population.id(seat), key), text);
         }

@@ -13,6 +13,7 @@ pub(crate) mod limits;
 pub(crate) mod metrics;
 pub(crate) mod movement;
 pub(crate) mod numbering;
+pub(crate) mod outbox;
 pub(crate) mod population;
 pub(crate) mod post;
 pub(crate) mod proximity;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::effects::{Cause, Effects, Letter, TimerOrder};
+use super::effects::{Cause, Effects, TimerOrder};
+use super::outbox::Letter;
 use super::population::Named;
 use super::swarm::Swarm;
 use crate::abi::{Address, OWN_SEAT, Trouble};
@@ -13,20 +14,30 @@ use crate::plugin::{Lists, Role, Services};
 use crate::space::Space;
 use crate::time::Duration;
 
-/// Neighbour lists are filled until they hold this many entries, which keeps them in the fastest
-/// cache and bounds their memory however crowded the world is.
-const LIST_BUDGET: usize = 384;
+/// Neighbour lists are filled until they hold this many entries, which bounds their memory however
+/// crowded the world is.
+const LIST_BUDGET: usize = 4096;
 
 /// One thread's buffers for answers, and its output.
 #[derive(Default)]
 pub(crate) struct Desk {
     neighbours: Hits,
+    /// Where the list of each draft from `first_listed` on starts, and then where the last one ends.
     starts: Vec<u32>,
+    first_listed: usize,
     near: Hits,
     near_starts: [u32; 2],
     /// The reasons that a communication model has given for losses.
     pub reasons: Vec<Arc<str>>,
     pub effects: Effects,
+}
+
+impl Desk {
+    /// Forgets the neighbour lists, which all the calls for one set of drafts share.
+    #[inline]
+    pub fn turn_to_new_drafts(&mut self) {
+        self.starts.clear();
+    }
 }
 
 pub(crate) struct Session<'a> {
@@ -54,6 +65,53 @@ impl<'a> Session<'a> {
     #[inline]
     fn seat(&self, draft: usize) -> u32 {
         self.swarm.population.bodies[self.rows[draft] as usize].seat
+    }
+
+    /// Makes sure that the lists cover a draft. Those that already do stay where they are.
+    #[inline]
+    fn list_neighbours(&mut self, draft: usize) {
+        let (Swarm { population, sensing, space, .. }, Desk { neighbours: hits, starts, first_listed, .. }) =
+            (self.swarm, &mut *self.desk);
+        if draft.wrapping_sub(*first_listed) < starts.len().saturating_sub(1) {
+            return;
+        }
+        let index = sensing.index(population.seating());
+        (*first_listed, hits.len) = (draft, 0);
+        starts.clear();
+        starts.push(0);
+        for &row in &self.rows[draft..] {
+            let body = &population.bodies[row as usize];
+            if body.is_sensed() {
+                index.query(
+                    &**space,
+                    body.position,
+                    population.groups[body.group.index()].sensing,
+                    row,
+                    hits,
+                );
+            }
+            starts.push(hits.len as u32);
+            if hits.len >= LIST_BUDGET {
+                break;
+            }
+        }
+    }
+
+    /// A broadcast that carries as far as its sender senses reaches just its neighbours. Finding
+    /// them now is parallel and local, and often done already.
+    #[inline]
+    fn note_reach(&mut self, draft: usize) {
+        if self.swarm.broadcasts_reach_neighbours
+            && self.desk.effects.outbox.reached.len() < self.swarm.limits.messages / 2
+        {
+            self.list_neighbours(draft);
+            let Desk { neighbours, starts, first_listed, effects, .. } = &mut *self.desk;
+            let rows = &neighbours.tags()
+                [starts[draft - *first_listed] as usize..starts[draft - *first_listed + 1] as usize];
+            effects
+                .outbox
+                .note_reach(rows.iter().map(|&row| self.swarm.population.bodies[row as usize].seat));
+        }
     }
 
     fn order_timer(&mut self, draft: usize, timer: Timer, schedule: Option<(Duration, Duration)>) {
@@ -88,29 +146,9 @@ impl Services for Session<'_> {
     }
 
     fn neighbours(&mut self, draft: usize) -> Lists<'_> {
-        let (Swarm { population, sensing, space, .. }, Desk { neighbours: hits, starts, .. }) =
-            (self.swarm, &mut *self.desk);
-        let index = sensing.index(population.seating());
-        hits.len = 0;
-        starts.clear();
-        starts.push(0);
-        for &row in &self.rows[draft..] {
-            let body = &population.bodies[row as usize];
-            if body.is_sensed() {
-                index.query(
-                    &**space,
-                    body.position,
-                    population.groups[body.group.index()].sensing,
-                    row,
-                    hits,
-                );
-            }
-            starts.push(hits.len as u32);
-            if hits.len >= LIST_BUDGET {
-                break;
-            }
-        }
-        Lists { starts, offsets: hits.offsets(), rows: hits.tags() }
+        self.list_neighbours(draft);
+        let Desk { neighbours: hits, starts, first_listed, .. } = &*self.desk;
+        Lists { starts: &starts[draft - first_listed..], offsets: hits.offsets(), rows: hits.tags() }
     }
 
     fn near(&mut self, draft: usize, place: Vec3, radius: f64) -> Lists<'_> {
@@ -180,6 +218,9 @@ impl Services for Session<'_> {
         outbox.push(sender, to, kind, bytes);
         if outbox.letters.len() > self.swarm.limits.messages {
             self.cause.get_or_insert(Cause::Flood);
+        }
+        if to == Letter::EVERYONE {
+            self.note_reach(draft);
         }
         self.cause.is_none()
     }

@@ -27,6 +27,10 @@ pub(crate) struct Swarm {
     pub radio: Locator,
     /// During a tick, the bodies as they were when it began, row for row. Otherwise scratch space.
     pub tick_start: Vec<Body>,
+    /// Whether every group's radio carries exactly as far as it senses.
+    radio_matches_sensing: bool,
+    /// True while the agents act together, if the radio matches sensing and no one is disconnected.
+    pub broadcasts_reach_neighbours: bool,
     in_tick: bool,
     /// Whether a body has changed in this tick in a way that `radio` has not followed.
     radio_is_behind: bool,
@@ -61,11 +65,15 @@ impl Swarm {
             in_tick,
             radio_is_behind,
             is_searched,
+            radio_matches_sensing: false,
+            broadcasts_reach_neighbours: false,
         }
     }
 
     /// Sizes the radio's cells for each group's reach.
     pub fn tune_radio(&mut self, reach: impl Fn(usize) -> f64) {
+        self.radio_matches_sensing =
+            self.population.facts.iter().enumerate().all(|(group, facts)| reach(group) == facts.sensing);
         self.radio =
             Locator::new(Purpose::Radio, self.width, lattice_for(&*self.space, &self.population, reach));
     }
@@ -132,6 +140,7 @@ impl Swarm {
 
     /// Takes over a new form of every body, row for row. The old ones become `tick_start`.
     pub fn replace_all(&mut self, bodies: Vec<Body>, any_moved: bool) {
+        self.broadcasts_reach_neighbours = false;
         self.tick_start = std::mem::replace(&mut self.population.bodies, bodies);
         if any_moved {
             self.outdate_indexes();
@@ -139,7 +148,8 @@ impl Swarm {
     }
 
     /// From now until `end_tick`, messages go out between the bodies in `tick_start`.
-    pub fn begin_tick(&mut self) {
+    pub fn begin_tick(&mut self, all_are_connected: bool) {
+        self.broadcasts_reach_neighbours = self.radio_matches_sensing && all_are_connected;
         self.in_tick = true;
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Exported;
 use crate::abi::{Call, ComponentTable, Found, Hook, Judgement, KindCode, Port, Reach};
-use crate::communication::{Batch, CommunicationModel};
+use crate::communication::{Batch, CommunicationModel, Wire};
 use crate::geometry::Vec3;
 use crate::objective::{Met, Objective};
 use crate::params::Refusal;
@@ -98,19 +98,19 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
     }
 
     unsafe fn run<'w>(params: &'w M::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
-        let act = |model: &mut M, world: Overview<M::Params>| {
-            let cues = world.port.call.cues;
+        let act = |model: &mut M, _: Overview<M::Params>| {
+            let cues = call.cues;
             match call.hook {
                 Hook::REACH if let Some(answer) = cues.reach => answer.set(Reach {
                     distance: model.reach(params, answer.get().distance),
                     overhears: model.overhears(params),
                     judges_arrivals: model.judges_arrivals(params),
                 }),
-                Hook::TRANSMIT if let Some(traffic) = cues.traffic => {
-                    model.transmit(&mut Batch::new(world, traffic));
-                }
-                Hook::ARRIVE if let Some(traffic) = cues.traffic => {
-                    model.arrive(&mut Batch::new(world, traffic))
+                Hook::TRANSMIT | Hook::ARRIVE if let Some(traffic) = cues.traffic => {
+                    let lists = Cell::new(Found::NONE);
+                    let wire = Wire::new(Port::new(call, 0, &lists), traffic);
+                    let batch = &mut Batch::new(&wire, params);
+                    if call.hook == Hook::TRANSMIT { model.transmit(batch) } else { model.arrive(batch) }
                 }
                 _ => {}
             }

@@ -38,6 +38,11 @@ impl InputError {
         Self { blames_key: true, ..Self::new(problem).under(key) }
     }
 
+    /// A mapping lacks a key. The key that the mapping stands under takes the blame.
+    pub(crate) fn missing(key: &str, hint: impl fmt::Display) -> Self {
+        Self { blames_key: true, ..Self::new(format!("`{key}` is missing; {hint}")) }
+    }
+
     /// The same error as seen from one level further out.
     pub(crate) fn under(mut self, key: impl ToString) -> Self {
         self.path.insert(0, key.to_string());

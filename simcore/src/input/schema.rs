@@ -82,10 +82,10 @@ impl<'s> Checker<'s> {
             if let Some(value) = given.get(key).or(inner.get("default")) {
                 checked.insert(key.clone(), self.check(value, inner).map_err(|error| error.under(key))?);
             } else if list(schema, "required").iter().any(|required| required == key) {
-                return Err(InputError::new(format!(
-                    "`{key}` is missing; expected {}",
-                    wording::expectation(inner)
-                )));
+                return Err(InputError::missing(
+                    key,
+                    format_args!("expected {}", wording::expectation(inner)),
+                ));
             }
         }
         for ((key, value), inner) in undeclared.zip(others.into_iter().cycle()) {

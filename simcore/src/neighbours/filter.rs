@@ -6,8 +6,9 @@ use std::ops::Range;
 use crate::geometry::Vec3;
 use crate::space::{Metric, shorter_way};
 
-/// The widest vector, in values. Columns are padded by it so that a load or store may overhang.
-pub(super) const LANES: usize = 4;
+/// How many candidates the vector form takes at once. Columns are padded by this many, so that its
+/// loads and stores may overhang.
+pub(super) const PADDING: usize = 12;
 
 /// Which instructions filter candidates.
 #[derive(Clone, Copy, Debug)]
@@ -83,8 +84,8 @@ pub(crate) struct Hits {
     /// Stays zero in a flat space.
     pub(super) dz: Vec<f64>,
     pub(super) tags: Vec<u32>,
-    /// Scratch space for a query's runs.
-    pub(super) runs: Vec<Range<u32>>,
+    /// Scratch space for the key ranges of a query.
+    pub(super) keys: Vec<Range<u32>>,
 }
 
 impl Hits {
@@ -102,8 +103,8 @@ impl Hits {
 
     #[inline]
     pub(super) fn reserve(&mut self, more: usize) {
-        if self.tags.len() < self.len + more + LANES {
-            self.grow(2 * (self.len + more + LANES));
+        if self.tags.len() < self.len + more + PADDING {
+            self.grow(2 * (self.len + more + PADDING));
         }
     }
 
@@ -125,7 +126,13 @@ impl Hits {
 
 /// Appends the candidates in `runs` that the probe reaches, in order.
 #[inline]
-pub(super) fn filter(width: Width, columns: &Columns, runs: &[Range<u32>], probe: &Probe, hits: &mut Hits) {
+pub(super) fn filter(
+    width: Width,
+    columns: &Columns,
+    runs: impl Iterator<Item = Range<usize>>,
+    probe: &Probe,
+    hits: &mut Hits,
+) {
     match width {
         Width::Scalar => filter_scalar(columns, runs, probe, hits),
         #[cfg(target_arch = "x86_64")]
@@ -133,8 +140,13 @@ pub(super) fn filter(width: Width, columns: &Columns, runs: &[Range<u32>], probe
     }
 }
 
-fn filter_scalar(columns: &Columns, runs: &[Range<u32>], probe: &Probe, hits: &mut Hits) {
-    for slot in runs.iter().flat_map(Clone::clone).map(|slot| slot as usize) {
+fn filter_scalar(
+    columns: &Columns,
+    runs: impl Iterator<Item = Range<usize>>,
+    probe: &Probe,
+    hits: &mut Hits,
+) {
+    for slot in runs.flatten() {
         let mut offset = columns.place(slot) - probe.place;
         if let Some(period) = probe.period {
             offset = Vec3::from_array([0, 1, 2].map(|axis| shorter_way(offset[axis], period[axis])));

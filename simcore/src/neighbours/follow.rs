@@ -1,6 +1,6 @@
 //! Keeps an index current while agents move one at a time.
 
-use super::filter::{Columns, LANES};
+use super::filter::{Columns, PADDING};
 use super::index::{HOLE, Index, Purpose};
 use crate::abi::Body;
 use crate::geometry::Vec3;
@@ -39,7 +39,7 @@ impl Index {
 
     /// Brings the nearest hole into the cell, just before what is now in slot `place`.
     fn make_room(&mut self, key: usize, place: usize) -> Option<usize> {
-        let tags = &self.columns.tags[..self.columns.tags.len() - LANES];
+        let tags = &self.columns.tags[..self.columns.tags.len() - PADDING];
         let mut outward =
             (0..place.max(tags.len() - place)).flat_map(|gap| [place + gap, place.wrapping_sub(gap + 1)]);
         let hole = outward.find(|&slot| tags.get(slot) == Some(&HOLE))?;

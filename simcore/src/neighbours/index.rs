@@ -1,9 +1,11 @@
 //! Agents sorted by cell, and within a cell by id, so that the order of an answer follows from the
 //! world's state alone.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::filter::{Columns, Hits, LANES, Probe, Radius, Width, filter};
+use super::filter::{Columns, Hits, PADDING, Probe, Radius, Width, filter};
 use super::lattice::Lattice;
 use crate::abi::Body;
 use crate::geometry::Vec3;
@@ -88,7 +90,7 @@ impl Index {
             held += count;
         }
         columns.tags.clear();
-        columns.tags.resize((held + room(held, starts.len() - 1)) as usize + LANES, HOLE);
+        columns.tags.resize((held + room(held, starts.len() - 1)) as usize + PADDING, HOLE);
         for &row in rows {
             let key = keys[row as usize];
             if key != HOLE {
@@ -138,15 +140,26 @@ impl Index {
         let (Geometry::Flat(metric) | Geometry::Torus(metric)) = self.lattice.geometry else {
             return self.try_every_agent(space, place, radius.length, except, hits);
         };
-        let stencil = self.lattice.stencil(place, radius.length);
-        let mut runs = std::mem::take(&mut hits.runs);
-        self.lattice.key_ranges(&stencil, &mut runs);
-        for run in &mut runs {
-            *run = self.starts[run.start as usize]..self.starts[run.end as usize];
+        let probe = Probe { place, radius, metric, period: None, except };
+        match self.lattice.block(place, radius.length) {
+            Some(keys) => filter(self.width, &self.columns, keys.map(|keys| self.run(keys)), &probe, hits),
+            None => self.query_scattered(probe, hits),
         }
-        let period = stencil.crosses_seam.then(|| self.lattice.bounds.size());
-        filter(self.width, &self.columns, &runs, &Probe { place, radius, metric, period, except }, hits);
-        hits.runs = runs;
+    }
+
+    #[inline]
+    fn run(&self, keys: Range<u32>) -> Range<usize> {
+        self.starts[keys.start as usize] as usize..self.starts[keys.end as usize] as usize
+    }
+
+    #[inline(never)]
+    fn query_scattered(&self, mut probe: Probe, hits: &mut Hits) {
+        let stencil = self.lattice.stencil(probe.place, probe.radius.length);
+        let mut keys = std::mem::take(&mut hits.keys);
+        self.lattice.key_ranges(&stencil, &mut keys);
+        probe.period = stencil.crosses_seam.then(|| self.lattice.bounds.size());
+        filter(self.width, &self.columns, keys.iter().map(|keys| self.run(keys.clone())), &probe, hits);
+        hits.keys = keys;
     }
 
     #[cold]

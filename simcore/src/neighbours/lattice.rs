@@ -21,6 +21,10 @@ pub(crate) struct Lattice {
     /// Cells per unit of length.
     scale: Vec3,
     cells: [i64; 3],
+    /// `cells` as floats.
+    counts: Vec3,
+    /// Flat and not folded.
+    is_plain: bool,
     strides: [u64; 3],
     /// All ones unless the lattice is folded.
     fold: u64,
@@ -60,7 +64,8 @@ impl Lattice {
         };
         let scale = Vec3::select(size.cmpgt(Vec3::ZERO), counts / size, Vec3::ZERO);
         let slack = 1e-14 * bounds.min().abs().max(bounds.max().abs()).max_element();
-        Self { geometry, bounds, scale, cells, strides, fold, keys, slack }
+        let is_plain = unfolded.is_some() && bounds.dimensions() == 2 && keys <= i32::MAX as usize;
+        Self { geometry, bounds, scale, cells, counts, is_plain, strides, fold, keys, slack }
     }
 
     pub(super) fn keys(&self) -> usize {
@@ -86,15 +91,48 @@ impl Lattice {
 
     #[inline]
     pub(super) fn key(&self, place: Vec3) -> u32 {
-        (self.unfolded_key(self.cell((place - self.bounds.min()) * self.scale)) & self.fold) as u32
+        let local = (place - self.bounds.min()) * self.scale;
+        if self.is_plain {
+            return self.plain_cell(local.y, 1) * self.cells[0] as u32 + self.plain_cell(local.x, 0);
+        }
+        (self.unfolded_key(self.cell(local)) & self.fold) as u32
+    }
+
+    #[inline]
+    fn plain_cell(&self, local: f64, axis: usize) -> u32 {
+        (local as i32).max(0).min(self.cells[axis] as i32 - 1) as u32
+    }
+
+    #[inline]
+    fn reach(&self, radius: f64) -> f64 {
+        radius * (1.0 + 1e-14) + self.slack
+    }
+
+    /// The key ranges of a query that is one block of a plain lattice, as nearly all are.
+    #[inline]
+    pub(super) fn block(
+        &self,
+        place: Vec3,
+        radius: f64,
+    ) -> Option<impl Iterator<Item = Range<u32>> + Clone + use<>> {
+        let (local, reach, scale) =
+            ((place - self.bounds.min()).truncate(), self.reach(radius), self.scale.truncate());
+        let (low, high) = ((local - reach) * scale, (local + reach) * scale);
+        let is_inside = low.x >= 0.0 && low.y >= 0.0 && high.x < self.counts.x && high.y < self.counts.y;
+        (self.is_plain && (is_inside || !self.wraps())).then(|| {
+            let (first, end, stride) =
+                (self.plain_cell(low.x, 0), self.plain_cell(high.x, 0) + 1, self.cells[0] as u32);
+            let rows = self.plain_cell(low.y, 1)..self.plain_cell(high.y, 1) + 1;
+            rows.map(move |row| row * stride + first..row * stride + end)
+        })
     }
 
     #[inline]
     pub(super) fn stencil(&self, place: Vec3, radius: f64) -> Stencil {
-        let reach = radius.min(1e100) * (1.0 + 1e-14) + self.slack;
+        let reach = self.reach(radius.min(1e100));
         let local = place - self.bounds.min();
         let (low, high) = ((local - reach) * self.scale, (local + reach) * self.scale);
-        let counts = Vec3::from_array(self.cells.map(|count| count as f64));
+        let counts = self.counts;
         let crosses_seam = self.wraps() && (low.cmplt(Vec3::ZERO).any() || high.cmpge(counts).any());
         if !crosses_seam {
             return Stencil { low: self.cell(low), high: self.cell(high), crosses_seam };

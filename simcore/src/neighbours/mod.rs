@@ -12,3 +12,12 @@ pub(crate) use filter::{Hits, Radius, Width};
 pub(crate) use index::{Index, Purpose, Seating};
 pub(crate) use lattice::Lattice;
 pub(crate) use locator::Locator;
+
+/// Asks for an item's cache line ahead of its use, if there is such an item.
+#[inline]
+pub(crate) fn prefetch<T>(item: Option<&T>) {
+    #[cfg(target_arch = "x86_64")]
+    item.into_iter().for_each(simd::prefetch);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}

@@ -142,8 +142,8 @@ impl Component {
     pub fn configure(&self, params: &Value) -> Result<Instance, InputError> {
         let params = conform(params, self.schema())?;
         let mut pointer = std::ptr::null_mut();
-        // SAFETY: the table keeps to the ABI.
         let refusal = collect_text(|sink| {
+            // SAFETY: the table keeps to the ABI.
             pointer = unsafe { (self.table.create)(Text::of(&params.to_string()), sink) }
         });
         if pointer.is_null() {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::abi::{Content, Sink, Slice, ValueTable, collect_text};
+use crate::abi::{Content, Sink, Slice, ValueTable};
 
 /// Slots for states or decoded messages, each empty or filled.
 pub(crate) struct Values {
@@ -93,13 +93,11 @@ impl Values {
     #[inline]
     pub fn load(&mut self, index: usize, bytes: &[u8]) -> Result<(), String> {
         self.clear(index);
-        let mut loaded = false;
+        let mut why = Vec::new();
         // SAFETY: the slot exists, as `clear` checked, and is empty.
-        let why = collect_text(|sink| {
-            loaded = unsafe { (self.table.load)(self.slot(index), Slice::new(bytes), sink) }
-        });
+        let loaded = unsafe { (self.table.load)(self.slot(index), Slice::new(bytes), &Sink::new(&mut why)) };
         *self.filled[index].get_mut() = loaded;
-        if loaded { Ok(()) } else { Err(why) }
+        if loaded { Ok(()) } else { Err(String::from_utf8_lossy(&why).into_owned()) }
     }
 
     /// Replaces `bytes` with those of a slot's value.

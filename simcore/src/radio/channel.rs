@@ -68,6 +68,8 @@ struct LinkDelay {
     delay: Duration,
 }
 
+pub(super) const LOSS: &str = "loss";
+
 /// Streams that derive from a link's, so that one effect does not shift another's draws.
 pub(super) const JITTER: u64 = 1;
 pub(super) const SHADOWING: u64 = 2;
@@ -79,11 +81,10 @@ pub(super) struct Channel {
 }
 
 impl ChannelParams {
-    /// Whether every message arrives, at once.
-    pub fn is_perfect(&self) -> bool {
-        (self.delay, self.jitter) == (Duration::ZERO, Duration::ZERO)
-            && matches!(self.loss, Loss::Independent(0.0))
-            && self.links.is_empty()
+    /// The delay and the probability of loss, if they are the same for every link and message.
+    pub fn uniform(&self) -> Option<(Duration, f64)> {
+        let Loss::Independent(loss) = self.loss else { return None };
+        (self.jitter == Duration::ZERO && self.links.is_empty()).then_some((self.delay, loss))
     }
 }
 
@@ -112,7 +113,7 @@ impl Channel {
         let ends = || (message.sender(), link.receiver());
         let random = link.rng();
         let (loss, reason) = match params.loss {
-            Loss::Independent(probability) => (probability, "loss"),
+            Loss::Independent(probability) => (probability, LOSS),
             Loss::Chained(_) if !message.is_on_air() => (0.0, ""),
             Loss::Chained(Chain::GilbertElliott { to_bad, to_good, good_loss, bad_loss }) => {
                 let was_bad = self.bad_links.remove(&ends());
@@ -120,7 +121,7 @@ impl Channel {
                     self.bad_links.insert(ends());
                     (bad_loss, "burst")
                 } else {
-                    (good_loss, "loss")
+                    (good_loss, LOSS)
                 }
             }
         };

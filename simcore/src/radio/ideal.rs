@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::channel::{Channel, ChannelParams};
+use super::channel::{Channel, ChannelParams, LOSS};
 use crate::communication::{Batch, CommunicationModel};
 use crate::params::Refusal;
 use crate::time::Duration;
@@ -55,15 +55,21 @@ impl CommunicationModel for Range {
 }
 
 fn carry_all<P>(channel: &mut Channel, params: &ChannelParams, batch: &Batch<P>, needs_sight: bool) {
-    if params.is_perfect() && !needs_sight {
-        return;
-    }
-    for message in batch.messages() {
-        for link in message.links() {
-            channel.carry(params, &message, &link, Duration::ZERO);
-            if needs_sight && batch.walls_between(message.position(), link.position()) > 0 {
-                link.lose("obstructed");
+    match params.uniform().filter(|_| !needs_sight) {
+        Some((Duration::ZERO, 0.0)) => {}
+        // The same draws as `carry` makes, in a loop that is tight enough for millions of links.
+        Some((delay, loss)) => batch.messages().for_each(|message| {
+            for link in message.links() {
+                if link.rng().chance(loss) { link.lose(LOSS) } else { link.deliver_after(delay) }
             }
-        }
+        }),
+        None => batch.messages().for_each(|message| {
+            for link in message.links() {
+                channel.carry(params, &message, &link, Duration::ZERO);
+                if needs_sight && batch.walls_between(message.position(), link.position()) > 0 {
+                    link.lose("obstructed");
+                }
+            }
+        }),
     }
 }

@@ -76,10 +76,8 @@ impl GroupSection {
     ) -> Result<Group, Mistake> {
         let start = self.start.into_start()?;
         let listed = if let Start::Positions(places) = &start { Some(places.len()) } else { None };
-        let count = self
-            .count
-            .or(listed)
-            .ok_or_else(|| InputError::new("`count` is missing; expected a whole number"))?;
+        let count =
+            self.count.or(listed).ok_or_else(|| InputError::missing("count", "expected a whole number"))?;
         let mut group =
             Group::new(name, count).start(start).max_speed(self.max_speed.unwrap_or(f64::INFINITY));
         if let Some(radius) = self.sensing {

@@ -29,9 +29,7 @@ impl Choice {
                     params.keys().find(|key| strsim::osa_distance(&key.to_lowercase(), "type") <= 1);
                 let misspelt = near_miss
                     .map(|key| InputError::of_key(key, input::unknown("key", key, ["type"].into_iter())));
-                return Err(
-                    misspelt.unwrap_or_else(|| InputError::new("`type` is missing; it names the component"))
-                );
+                return Err(misspelt.unwrap_or_else(|| InputError::missing("type", "it names the component")));
             }
             _ => {
                 return Err(InputError::new(format!(

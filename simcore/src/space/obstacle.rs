@@ -181,7 +181,7 @@ impl Rect {
         let gap = path.from.clamp(self.min, self.max) - path.from;
         let shares = gap / (path.to - path.from);
         // `max` passes over the NaN of an axis along which the path does not move.
-        shares.x.max(shares.y).max(0.0).min(1.0)
+        as_share(shares.x.max(shares.y))
     }
 }
 
@@ -205,6 +205,11 @@ impl Circle {
         let closest = (self.centre - path.from).dot(step) / step.length_squared();
         let depth = self.radius * self.radius - (path.from + step * closest).distance_squared(self.centre);
         let touches = (depth >= 0.0 && closest > 0.0 && closest < 1.0) || self.contains(path.to);
-        touches.then(|| (closest - (depth.max(0.0) / step.length_squared()).sqrt()).max(0.0).min(1.0))
+        touches.then(|| as_share(closest - (depth.max(0.0) / step.length_squared()).sqrt()))
     }
+}
+
+/// A move of no length gives NaN, and touches at its start.
+fn as_share(number: f64) -> f64 {
+    if number > 0.0 { number.min(1.0) } else { 0.0 }
 }

@@ -2,11 +2,12 @@
 
 mod others;
 
+use std::cell::Cell;
 use std::ops::Deref;
 
 pub use others::{Neighbour, Other};
 
-use crate::abi::{Address, Body, OWN_SEAT, Port, give_up};
+use crate::abi::{Address, OWN_SEAT, Port, give_up};
 use crate::attribute::stored::Stored;
 use crate::attribute::{Attribute, AttributeType};
 use crate::geometry::{Bounds, Vec3};
@@ -167,8 +168,7 @@ impl View<'_> {
     /// The value as last set, or `None` while it is unset. A role can read its fellow roles' too.
     #[inline]
     pub fn get<T: AttributeType>(&self, attribute: Attribute<T>) -> Option<T> {
-        let column = self.port.scene().column(self.port.call.keys, attribute.key)?;
-        let number = self.port.own_value(column).get();
+        let number = self.port.value(attribute.key)?.get();
         (!number.is_nan()).then(|| T::restore(number, || self.port.text(OWN_SEAT, attribute.key)))
     }
 
@@ -176,10 +176,9 @@ impl View<'_> {
     #[inline]
     pub fn set<T: AttributeType>(&self, attribute: Attribute<T>, value: impl Into<T>) {
         match value.into().store() {
-            Stored::Number(number) if number.is_finite() => self.write(attribute, number),
-            Stored::Number(number) => self.fail(format_args!("it set `{}` to {number}", attribute.name)),
+            Stored::Number(number) => self.slot(attribute).set(finite(attribute.name, number)),
             Stored::Text(text) => {
-                self.write(attribute, 1.0);
+                self.slot(attribute).set(1.0);
                 self.port.set_text(attribute.key, &text);
             }
         }
@@ -188,23 +187,38 @@ impl View<'_> {
     /// Adds to a declared number, which counts as 0 while unset.
     #[inline]
     pub fn add(&self, attribute: Attribute<f64>, amount: f64) {
-        self.set(attribute, self.get(attribute).unwrap_or(0.0) + amount);
+        let slot = self.slot(attribute);
+        let sum = slot.get() + amount;
+        slot.set(if sum.is_finite() {
+            sum
+        } else {
+            finite(attribute.name, if slot.get().is_nan() { amount } else { sum })
+        });
     }
 
     /// Makes a declared attribute unset again.
     pub fn unset<T: AttributeType>(&self, attribute: Attribute<T>) {
-        self.write(attribute, f64::NAN);
+        self.slot(attribute).set(f64::NAN);
     }
 
     #[inline]
-    fn write<T>(&self, attribute: Attribute<T>, number: f64) {
-        let call = self.port.call;
-        let Some(own_column) = call.scene.column(call.own_keys, attribute.key) else {
-            self.fail(format_args!("it set the attribute `{}`, which it does not declare", attribute.name))
-        };
-        self.port.own_value((call.own_keys.start - call.keys.start) as usize + own_column).set(number);
-        self.port.edit(|body| body.flags |= Body::WROTE);
+    fn slot<T>(&self, attribute: Attribute<T>) -> &Cell<f64> {
+        self.port.own_value(attribute.key).unwrap_or_else(|| undeclared(attribute.name))
     }
+}
+
+#[inline]
+fn finite(name: &str, number: f64) -> f64 {
+    #[cold]
+    fn refuse(name: &str, number: f64) -> ! {
+        give_up(format!("it set `{name}` to {number}"))
+    }
+    if number.is_finite() { number } else { refuse(name, number) }
+}
+
+#[cold]
+fn undeclared(name: &str) -> ! {
+    give_up(format!("it set the attribute `{name}`, which it does not declare"))
 }
 
 /// The context of a component that has no body: the shared [`View`] and its parameters.

@@ -69,7 +69,7 @@ impl Engine {
 
     fn tick(&mut self) -> Result<(), RunError> {
         self.sense();
-        self.swarm.begin_tick();
+        self.swarm.begin_tick(self.faults.is_calm());
         self.act()?;
         self.apply()?;
         if let Some(goal) = &mut self.goal {

@@ -4,14 +4,19 @@ use super::ledger::Loss;
 use super::parcel::Parcel;
 use super::{Judge, Post, Surroundings};
 use crate::abi::{Fate, Hook, Signal};
-use crate::engine::effects::Letter;
 use crate::engine::error::RunError;
+use crate::engine::journal::Topic;
+use crate::engine::outbox::Letter;
 use crate::engine::swarm::Swarm;
+use crate::neighbours::prefetch;
 use crate::time::Duration;
 
 /// The model is asked about this many links at a time, which keeps them in the cache and lets a
 /// storm be stopped as soon as it passes the limit.
 const LINKS_PER_CALL: usize = 16_384;
+
+/// Ids are scattered over space, so each letter's receivers are fetched this many letters early.
+const LOOK_AHEAD: usize = 8;
 
 impl Judge {
     /// Adds the seats that a letter might reach or disturb.
@@ -57,17 +62,26 @@ impl Post {
         let swarm = around.swarm;
         let mut parcel = self.new_parcel(swarm.clock.now());
         std::mem::swap(&mut parcel.outbox, &mut self.outbox);
-        parcel.outbox.letters.sort_by_key(|letter| letter.sender);
+        parcel.outbox.sort(swarm.population.rows.len(), &mut self.sorting.0, &mut self.sorting.1);
         self.sent_by.resize(swarm.population.rows.len(), 0);
         self.ledger.counts.sent += parcel.outbox.letters.len() as u64;
 
         while parcel.numbers.len() < parcel.outbox.letters.len() {
             let first = parcel.numbers.len();
             self.judge.clear();
-            for letter in &parcel.outbox.letters[first..] {
+            let outbox = &parcel.outbox;
+            for (nth, letter) in outbox.letters.iter().enumerate().skip(first) {
+                if let Some(seats) =
+                    outbox.letters.get(nth + LOOK_AHEAD).and_then(|later| outbox.reach_of(later))
+                {
+                    [seats.first(), seats.last()].into_iter().for_each(prefetch);
+                }
                 let sent = &mut self.sent_by[letter.sender as usize];
                 parcel.numbers.push(*sent);
-                self.judge.add_candidates(swarm, letter);
+                match outbox.reach_of(letter) {
+                    Some(seats) => self.judge.receivers.extend_from_slice(seats),
+                    None => self.judge.add_candidates(swarm, letter),
+                }
                 self.judge.close_signal(letter, *sent, parcel.sent);
                 *sent += 1;
                 if self.judge.receivers.len().max(self.judge.signals.len()) >= LINKS_PER_CALL {
@@ -96,15 +110,32 @@ impl Post {
         let is_broadcast = signal.to == Letter::EVERYONE;
         let is_calm = around.faults.is_calm();
         let arrival = |sent, fate: Fate| sent + Duration::from_nanos(fate.0);
-        if let Some(&fate) = fates.first()
-            && is_broadcast
+        if is_broadcast
             && is_calm
-            && fate.0 < Fate::LOST
-            && fates.iter().all(|&other| other == fate)
+            && let Some(common) = fates.iter().find(|fate| fate.0 < Fate::LOST)
         {
-            ledger.depart(receivers.len());
-            parcel.receivers.extend_from_slice(receivers);
-            return parcel.close_leg(letter, arrival(parcel.sent, fate));
+            // Most often all that arrive do so together, and the losses need only be counted.
+            let others = fates.iter().fold(0, |differences, fate| differences | (fate.0 ^ common.0));
+            let is_simple =
+                |fate: &Fate| (fate == common) | (Fate::LOST..Fate::OUT_OF_REACH.0).contains(&fate.0);
+            if others == 0
+                || (!around.journal.follows(Topic::Message)
+                    && fates.iter().fold(true, |all, fate| all & is_simple(fate)))
+            {
+                let (first, mut kept) = (parcel.receivers.len(), receivers.len());
+                parcel.receivers.extend_from_slice(receivers);
+                if others != 0 {
+                    let target = &mut parcel.receivers[first..];
+                    kept = receivers.iter().zip(fates).fold(0, |kept, (&receiver, fate)| {
+                        target[kept] = receiver;
+                        kept + usize::from(fate == common)
+                    });
+                    parcel.receivers.truncate(first + kept);
+                }
+                ledger.depart(receivers.len());
+                ledger.lose_unrecorded(receivers.len() - kept);
+                return parcel.close_leg(letter, arrival(parcel.sent, *common));
+            }
         }
 
         let is_cut_off = !is_calm && !population.body(signal.sender).is_connected();

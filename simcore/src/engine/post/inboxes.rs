@@ -48,11 +48,12 @@ impl Inboxes {
     ) {
         self.cursors.clear();
         self.cursors.resize(seats_held, 0);
-        arrivals.receivers().flatten().for_each(|&seat| self.cursors[seat as usize] += 1);
+        let cursors = &mut self.cursors[..];
+        arrivals.receivers().for_each(|seats| seats.iter().for_each(|&seat| cursors[seat as usize] += 1));
 
         self.mail.spans.clear();
         let (mut timed, mut start) = (timers.chunk_by(|a, b| a.0 == b.0).map(|due| due[0].0).peekable(), 0);
-        for (seat, cursor) in (0..).zip(&mut self.cursors) {
+        for (seat, cursor) in (0..).zip(&mut *cursors) {
             let end = start + std::mem::replace(cursor, start);
             if timed.next_if_eq(&seat).is_some() || end > start {
                 self.seats.push(seat);
@@ -62,10 +63,11 @@ impl Inboxes {
         }
 
         self.mail.items.resize(deliveries, 0);
+        let items = &mut self.mail.items[..];
         for (message, receivers) in (0..).zip(arrivals.receivers()) {
             for &seat in receivers {
-                let cursor = &mut self.cursors[seat as usize];
-                self.mail.items[*cursor as usize] = message;
+                let cursor = &mut cursors[seat as usize];
+                items[*cursor as usize] = message;
                 *cursor += 1;
             }
         }

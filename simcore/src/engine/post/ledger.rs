@@ -49,6 +49,12 @@ impl Ledger {
         self.counts.in_flight += deliveries as u64;
     }
 
+    #[inline]
+    pub fn lose_unrecorded(&mut self, attempts: usize) {
+        self.counts.in_flight -= attempts as u64;
+        self.counts.lost += attempts as u64;
+    }
+
     /// Loses an attempt that is in flight. `reasons` are those that the model has given.
     #[inline]
     pub fn lose(
@@ -58,8 +64,7 @@ impl Ledger {
         [receiver, sender]: [u32; 2],
         loss: Loss,
     ) {
-        self.counts.in_flight -= 1;
-        self.counts.lost += 1;
+        self.lose_unrecorded(1);
         if around.journal.follows(Topic::Message) {
             let (swarm, reason) = (around.swarm, loss.name(reasons));
             around.journal.note(

@@ -15,9 +15,10 @@ use ledger::Ledger;
 pub use ledger::MessageCounts;
 use parcel::{Leg, Parcel};
 
-use super::effects::{Failure, Letter, Outbox};
+use super::effects::Failure;
 use super::faults::Faults;
 use super::journal::Journal;
+use super::outbox::{Letter, Outbox};
 use super::population::Population;
 use super::solo::Solo;
 use super::swarm::Swarm;
@@ -113,6 +114,8 @@ pub(crate) struct Post {
     /// A delivered parcel, kept for its buffers.
     spare: Option<Parcel>,
     ledger: Ledger,
+    /// Scratch space for sorting the outbox.
+    sorting: (Vec<Letter>, Vec<u32>),
 }
 
 impl Post {
@@ -133,7 +136,16 @@ impl Post {
         let judge =
             Judge { model, reach, overhears, judges_arrivals, random, keys, signals, receivers, fates, hits };
         let (outbox, sent_by, queue, ledger) = Default::default();
-        Ok(Self { outbox, judge, sent_by, queue, parcels_sent: 0, spare: None, ledger })
+        Ok(Self {
+            outbox,
+            judge,
+            sent_by,
+            queue,
+            parcels_sent: 0,
+            spare: None,
+            ledger,
+            sorting: Default::default(),
+        })
     }
 
     pub fn model(&self) -> &Solo {

@@ -1,7 +1,7 @@
 //! The messages that went out together, each stored once, with the schedule of their deliveries.
 
 use crate::abi::Span;
-use crate::engine::effects::Outbox;
+use crate::engine::outbox::Outbox;
 use crate::plugin::{Role, Values};
 use crate::time::Time;
 
@@ -33,8 +33,7 @@ pub(crate) struct Parcel {
 
 impl Parcel {
     pub(super) fn reused(mut self, number: u64, sent: Time) -> Self {
-        self.outbox.letters.clear();
-        self.outbox.bytes.clear();
+        self.outbox.clear();
         self.numbers.clear();
         self.legs.clear();
         self.receivers.clear();
