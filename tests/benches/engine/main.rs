@@ -1,0 +1,37 @@
+//! Times the release binary, with its plugins loaded from shared libraries.
+//!
+//! Each comparison alternates its contenders and reports ratios of medians, so that a busy or slow
+//! machine shifts all of them alike.
+#![forbid(unsafe_code)]
+
+mod comparisons;
+mod contender;
+mod race;
+
+use clap::Parser;
+
+#[derive(Parser)]
+struct Options {
+    /// Run only the comparisons whose names contain one of these
+    names: Vec<String>,
+    /// A hand-written flocking loop to compare with. It takes AGENTS SIDE RADIUS STEPS, and prints
+    /// JSON with `ns_per_agent_step`
+    #[arg(long, value_name = "COMMAND")]
+    floor: Option<String>,
+    /// How often each contender runs
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() {
+    let options = Options::parse();
+    for (name, describe) in comparisons::ALL {
+        if options.names.is_empty() || options.names.iter().any(|wanted| name.contains(wanted)) {
+            println!("\n{name}");
+            describe(options.floor.as_deref()).run(options.rounds);
+        }
+    }
+}

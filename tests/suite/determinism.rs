@@ -1,0 +1,177 @@
+//! One seed, one result.
+
+use dunlin_tests::{STANDARD, bundled, library};
+use proptest::prelude::*;
+use simcore::scenario::{Run, Scenario};
+use simcore::{Digest, Duration, Execution, Origin, Registry, Time};
+
+use crate::harness::{executions, finish, scenario, seeded, start};
+
+/// Uses every standard component that works in continuous space.
+const MENAGERIE: &str = "
+clock: { tick: 100ms }
+stop: { ticks: 25, on_objective: false }
+record: { events: [message, proximity] }
+space: { type: continuous, size: [200, 160], obstacles: [{ rect: [60, 40, 90, 70] }, { circle: { centre: [140, 100], radius: 15 } }] }
+agents:
+  ant: { count: 9, sensing: 30, algorithm: ant_colony }
+  bird: { count: 45, sensing: 20, algorithm: [{ type: flocking, speed: 30 }, { type: beacon, probability: 0.5 }] }
+  drifter: { count: 8, algorithm: [constant_velocity, { type: consensus, rate: 0.01 }] }
+  post: { count: 3, algorithm: [static, echo] }
+  rover: { count: 7, algorithm: [aim_random_walk, { type: ping, to: post-0, every: 130ms }] }
+  tramp: { count: 12, algorithm: [random_walk, { type: gossip, source: tramp-0 }] }
+objective: { type: find_target, step: 3, radius: 4 }
+";
+
+const RADIOS: [&str; 5] = [
+    "range",
+    "{ type: range, delay: 150ms, loss: 0.2 }",
+    "{ type: range, range: 45, line_of_sight: true, jitter: 250ms }",
+    "{ type: direct, delay: 100ms, loss: { type: gilbert_elliott, to_bad: 0.3, to_good: 0.3 } }",
+    "{ type: radio, shadowing_db: 4, wall_loss_db: 10, collisions: true, bitrate: 20000 }",
+];
+
+const FAULTS: &str = "[
+  { at: 0.35, disconnect: { group: bird, share: 0.3 }, for: 0.6 }, { at: 0.5, partition: [[ant, post], [rover]], for: 1 },
+  { at: 0.9, kill: [ant-1, bird-2, post-1] }, { at: 1.2, jam: { centre: [100, 80], radius: 40 }, for: 0.5 }]";
+
+fn menageries() -> impl Strategy<Value = Scenario> {
+    (any::<u32>(), prop::sample::select(&RADIOS[..]), any::<bool>(), any::<bool>()).prop_map(
+        |(seed, radio, wraps, faulty)| {
+            let mut scenario = scenario(MENAGERIE);
+            scenario.set("seed", &seed.to_string()).unwrap().set("space.wrap", &wraps.to_string()).unwrap();
+            scenario
+                .set("communication", radio)
+                .unwrap()
+                .set("faults", if faulty { FAULTS } else { "[]" })
+                .unwrap();
+            scenario
+        },
+    )
+}
+
+fn digest(mut run: Run) -> Digest {
+    run.finish().unwrap();
+    run.world().digest().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn threads_chunks_vectors_and_recording_never_change_the_digest(mut scenario in menageries()) {
+        let unrecorded = digest(scenario.start(&bundled()).unwrap());
+        let [first, others @ ..] = executions().map(|execution| {
+            let mut run = scenario.keep_events().execution(execution).start(&bundled()).unwrap();
+            while run.advance().unwrap().is_none() {
+                run.is_recorded().then(|| run.world().metrics());
+            }
+            (run.drain_events().collect::<Vec<_>>(), run.world().messages(), digest(run))
+        });
+        prop_assert_eq!(first.2, unrecorded);
+        prop_assert!(others.iter().all(|other| *other == first));
+    }
+
+    #[test]
+    fn cutting_a_span_into_different_calls_never_changes_the_digest(
+        scenario in menageries(),
+        cuts in prop::collection::vec(prop::option::of(0..400_u64), 0..30),
+    ) {
+        let (mut run, end) = (scenario.start(&bundled()).unwrap(), Time::ZERO + Duration::from_millis(2500));
+        let world = run.world_mut();
+        for cut in cuts {
+            match cut {
+                Some(millis) => drop(world.step_by(Duration::from_millis(millis).min(end - world.clock().now())).unwrap()),
+                None if world.next_event() <= Some(end) => drop(world.step().unwrap()),
+                None => {}
+            }
+        }
+        world.step_by(end - world.clock().now()).unwrap();
+        prop_assert_eq!(world.digest().unwrap(), digest(scenario.start(&bundled()).unwrap()));
+    }
+}
+
+#[test]
+fn a_large_world_gives_one_digest_while_its_bodies_are_reordered_in_memory() {
+    let mut large = scenario(MENAGERIE);
+    large
+        .set("agents.bird.count", "2500")
+        .unwrap()
+        .set("agents.bird.sensing", "4")
+        .unwrap()
+        .set("faults", FAULTS)
+        .unwrap();
+    let digests = executions().map(|execution| digest(large.execution(execution).start(&bundled()).unwrap()));
+    assert_eq!(digests, [digests[0]; 4]);
+    let mut run = large.execution(Execution::default().threads(2)).start(&bundled()).unwrap();
+    run.finish().unwrap();
+    assert_eq!(run.world().threads(), 2);
+}
+
+#[test]
+fn every_standard_plugin_gives_the_same_digest_carried_and_loaded() {
+    let mut loaded = Registry::new();
+    STANDARD.into_iter().for_each(|folder| loaded.load(library(folder)).unwrap());
+    let mut agreeing = scenario(MENAGERIE);
+    agreeing.set("objective", "agreement").unwrap();
+    let mut untried: Vec<_> =
+        loaded.components().filter(|component| *component.origin() != Origin::BuiltIn).collect();
+    for mut scenario in [scenario(MENAGERIE), agreeing] {
+        for execution in executions() {
+            let [carried, shared] =
+                [&bundled(), &loaded].map(|registry| scenario.execution(execution).start(registry).unwrap());
+            untried
+                .retain(|component| !shared.world().components().any(|used| used.name() == component.name()));
+            assert_eq!(digest(carried), digest(shared));
+        }
+    }
+    assert!(untried.is_empty(), "no scenario here uses {untried:?}");
+}
+
+#[test]
+fn the_digest_sees_the_seed_and_state_that_no_table_shows() {
+    let of = |seed: u32, more: &str| {
+        let head = "stop: { ticks: 1 }\nspace: { type: continuous, size: [9, 9] }";
+        digest(start(&format!(
+            "{head}\nseed: {seed}\nagents: {{ a: {{ count: 2, start: {{ at: [1, 1] }}, algorithm: {more}"
+        )))
+    };
+    assert_ne!(of(1, "static } }"), of(2, "static } }"));
+    assert_ne!(of(1, "{ type: ping, to: a-1, at: 5 } } }"), of(1, "{ type: ping, to: a-1, at: 6 } } }"));
+    assert_ne!(
+        of(1, "beacon } }\ncommunication: { delay: 5 }"),
+        of(1, "beacon } }\ncommunication: { delay: 6 }")
+    );
+    assert_ne!(of(1, "{ type: ant_colony, deposit: 1 } } }"), of(1, "{ type: ant_colony, deposit: 2 } } }"));
+}
+
+#[test]
+fn another_algorithm_or_group_leaves_starts_target_and_losses_as_they_were() {
+    let observed = |groups: &str| {
+        let run = finish(&format!(
+            "seed: 5\nstop: {{ ticks: 40 }}\nspace: {{ type: continuous, size: [99, 99] }}\n\
+             objective: {{ type: find_target, radius: 0 }}\ncommunication: {{ type: direct, loss: 0.5 }}\nagents: {{ {groups} }}"
+        ));
+        let posts = run.world().agents().filter(|agent| agent.group() == "post");
+        let posts: Vec<_> =
+            posts.map(|agent| (agent.position(), format!("{:?}", agent.attribute("heard")))).collect();
+        (posts, run.world().objective().unwrap().position)
+    };
+    let alone = observed("post: { count: 5, algorithm: beacon }");
+    assert_eq!(
+        alone,
+        observed(
+            "post: { count: 5, algorithm: [beacon, static] }, ant: { count: 3, algorithm: random_walk }"
+        )
+    );
+}
+
+#[test]
+fn the_order_of_keys_changes_nothing() {
+    let [a, b] = ["a: { count: 3, algorithm: random_walk }", "b: { algorithm: flocking, count: 4 }"];
+    let head = "stop: { ticks: 5 }\nspace: { type: continuous, size: [99, 99] }";
+    assert_eq!(
+        digest(start(&format!("{head}\nagents: {{ {a}, {b} }}"))),
+        digest(start(&format!("agents: {{ {b}, {a} }}\n{head}")))
+    );
+}

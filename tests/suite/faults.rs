@@ -1,0 +1,204 @@
+//! Outages, deaths, partitions and jamming.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use simcore::prelude::*;
+use simcore::scenario::StopReason;
+use simcore::{Agents, Communication, EventKind, Fault, Topic, World, WorldBuilder};
+
+use crate::harness::{Note, Script, finish, heard, seconds, seeded, square, story};
+
+fn who(name: &str) -> Agents {
+    Agents::named([name])
+}
+
+/// `a-0` broadcasts the tick's number to `b-0`, which walks right and notes whom it senses.
+fn talker_and_walker(delay: u64) -> WorldBuilder {
+    let talker = Script::default().on_step(|ctx, _| ctx.broadcast(&Note(ctx.clock().tick() as u32)));
+    let walker = Script::default().on_new(|ctx| ctx.set_velocity(Vec3::X));
+    let builder = square()
+        .communication(Communication::default().delay(seconds(delay)))
+        .record([Topic::Life, Topic::Message]);
+    builder.group(talker.at("a", &[(0.0, 0.0)])).group(walker.at("b", &[(10.0, 0.0)]))
+}
+
+fn told(builder: WorldBuilder, ticks: u64) -> Vec<String> {
+    let mut world = builder.build().unwrap();
+    world.step_by(seconds(ticks)).unwrap();
+    story(&mut world)
+}
+
+fn outages(faults: impl IntoIterator<Item = Fault>) -> Vec<String> {
+    let quiet = square().group(Script::default().group("a", 1)).record([Topic::Life]);
+    told(faults.into_iter().fold(quiet, WorldBuilder::fault), 20)
+}
+
+fn outage(at: u64, lasting: u64) -> Fault {
+    Fault::disconnect(who("a")).at(seconds(at)).lasting(seconds(lasting))
+}
+
+#[test]
+fn an_agent_stays_disconnected_while_any_outage_covers_it() {
+    for faults in [[outage(2, 6), outage(3, 2)], [outage(2, 3), outage(4, 4)], [outage(2, 3), outage(5, 3)]] {
+        assert_eq!(outages(faults), ["2 disconnected a-0", "8 reconnected a-0"]);
+    }
+}
+
+#[test]
+fn a_reconnection_ends_outages_for_good_or_for_a_while() {
+    let reconnect = Fault::reconnect(who("a-0")).at(seconds(3));
+    let cut_short = ["2 disconnected a-0", "3 reconnected a-0", "4 disconnected a-0", "9 reconnected a-0"];
+    assert_eq!(outages([outage(2, 4), reconnect.clone(), outage(4, 5)]), cut_short);
+    assert_eq!(outages([outage(2, 7), reconnect.lasting(seconds(1))]), cut_short);
+}
+
+#[test]
+fn a_disconnected_agent_walks_on_unsensed_while_the_world_keeps_its_last_report() {
+    let count = Script::default().on_step(|ctx, log| log.push(ctx.neighbours().len().to_string()));
+    let walker = count.clone().on_new(|ctx| ctx.set_velocity(Vec3::X));
+    let mut world =
+        square().group(count.at("a", &[(0.0, 0.0)])).group(walker.at("b", &[(10.0, 0.0)])).build().unwrap();
+    let report = |world: &World| {
+        world.agent_named("b-0").map(|b| (b.position().x, b.last_reported_position().x, b.is_connected()))
+    };
+    world.step().unwrap();
+    world.disconnect("b-0").unwrap();
+    world.step_by(seconds(2)).unwrap();
+    assert_eq!(report(&world), Some((13.0, 11.0, false)));
+    world.reconnect("b-0").unwrap();
+    world.step().unwrap();
+    assert_eq!(report(&world), Some((14.0, 14.0, true)));
+    assert_eq!([heard(&world, "a-0"), heard(&world, "b-0")], [["1", "0", "0", "1"]; 2]);
+}
+
+#[test]
+fn every_fault_gives_its_losses_a_reason() {
+    let at_two = |fault: Fault| told(talker_and_walker(1).fault(fault.at(seconds(2)).lasting(seconds(1))), 4);
+    let losses = |fault| at_two(fault).into_iter().filter(|line| line.contains("lost")).collect::<Vec<_>>();
+    assert_eq!(losses(Fault::disconnect(who("a"))), ["2 lost b-0 a-0 sender_disconnected"]);
+    assert_eq!(losses(Fault::disconnect(who("b"))), ["2 lost b-0 a-0 receiver_disconnected"]);
+    assert_eq!(losses(Fault::partition([who("a"), who("b-0")])), ["2 lost b-0 a-0 partition"; 2]);
+    assert_eq!(losses(Fault::jam(xy(12.0, 0.0), 1.0)), ["2 lost b-0 a-0 jammed"]);
+    assert_eq!(losses(Fault::jam(xy(0.0, 0.0), 1.0)), [""; 0]);
+    assert_eq!(
+        told(talker_and_walker(1).fault(Fault::kill(who("b")).at(seconds(2))), 4),
+        ["2 died b-0", "2 lost b-0 a-0 receiver_dead"]
+    );
+}
+
+#[test]
+fn a_fault_at_time_zero_takes_effect_before_what_new_sent_goes_out() {
+    let greeter = Script::default().on_new(|ctx| ctx.broadcast(&Note(0))).at("a", &[(0.0, 0.0), (1.0, 0.0)]);
+    let builder = square().group(greeter).record([Topic::Message]).fault(Fault::disconnect(who("a-0")));
+    assert_eq!(
+        told(builder, 0),
+        ["0 lost a-1 a-0 sender_disconnected", "0 lost a-0 a-1 receiver_disconnected"]
+    );
+}
+
+#[test]
+fn overlapping_barriers_from_outside_are_lifted_one_by_one() {
+    let mut world = talker_and_walker(0).build().unwrap();
+    let barriers = [world.partition(&[who("a"), who("b")]).unwrap(), world.jam(xy(10.0, 0.0), 9.0).unwrap()];
+    for barrier in barriers {
+        world.step().unwrap();
+        assert!(world.lift(barrier) && !world.lift(barrier));
+    }
+    world.step().unwrap();
+    assert_eq!(
+        story(&mut world),
+        ["1 lost b-0 a-0 partition", "2 lost b-0 a-0 jammed", "3 delivered b-0 a-0"]
+    );
+}
+
+#[test]
+fn a_share_of_a_group_is_an_exact_count_that_the_seed_picks() {
+    let survivors = |seed| {
+        let builder = square()
+            .seed(seed)
+            .group(Script::default().group("a", 40))
+            .fault(Fault::kill(Agents::share("a", 0.25)));
+        let mut world = builder.build().unwrap();
+        world.step().unwrap();
+        world.agents().map(|agent| agent.id()).collect::<Vec<_>>()
+    };
+    assert_eq!((survivors(1).len(), survivors(1)), (30, survivors(1)));
+    assert_ne!(survivors(1), survivors(2));
+}
+
+#[test]
+fn the_dead_leave_no_timer_behind_and_a_run_with_no_one_left_is_extinct() {
+    let run = finish(
+        "
+clock: { tick: none }
+space: { type: continuous, size: [9, 9] }
+agents: { a: { count: 2, algorithm: { type: ping, to: a-0, every: 1s } } }
+faults: [{ at: 2.5s, kill: a }]",
+    );
+    assert_eq!((run.stopped_by(), run.world().next_event()), (Some(StopReason::Extinct), None));
+}
+
+fn faults() -> impl Strategy<Value = Vec<Fault>> {
+    let fault = (0..5, 0..6_u32, 0..6000_u64, 1..3000_u64).prop_map(|(kind, agent, at, lasting)| {
+        let (agent, next) = (who(&format!("a-{agent}")), who(&format!("a-{}", (agent + 1) % 6)));
+        let timed = |fault: Fault| fault.lasting(Duration::from_millis(lasting));
+        let fault = match kind {
+            0 => Fault::kill(agent),
+            1 => timed(Fault::partition([agent, next])),
+            2 => timed(Fault::jam(xy(50.0, 50.0), 30.0)),
+            _ => timed(Fault::disconnect(agent)),
+        };
+        fault.at(Duration::from_millis(at / 250 * 250))
+    });
+    prop::collection::vec(fault, 0..8)
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn messages_add_up_are_never_early_and_never_touch_the_disconnected(
+        seed: u64, faults in faults(), model in 0..3, delay in 0..1500_u64, jitter in 0..2_u64, loss in 0.0..0.5,
+    ) {
+        let delay = Duration::from_millis(delay / 500 * 500);
+        let model = [Communication::direct(), Communication::default(), Communication::radio().with("collisions", true)].into_iter().nth(model as usize);
+        let chatter = Script::default()
+            .on_step(|ctx, _| {
+                let connected = ctx.agent(ctx.id()).unwrap().is_connected();
+                let note = Note(connected.into());
+                if ctx.random() { ctx.broadcast(&note) } else { ctx.send_to(&format!("a-{}", ctx.rng().below(6)), &note).unwrap() }
+            })
+            .on_message(move |ctx, note| {
+                assert!(ctx.now() - note.sent >= delay, "it arrived early");
+                assert!(note.0 == 1, "it left a disconnected agent");
+                assert!(ctx.agent(ctx.id()).unwrap().is_connected(), "it reached a disconnected agent");
+            });
+        let model = model.unwrap().delay(delay).loss(loss).with("jitter", seconds(jitter));
+        let builder = square().seed(seed).communication(model).group(chatter.group("a", 6)).record([Topic::Life, Topic::Message]);
+        let mut world = faults.into_iter().fold(builder, WorldBuilder::fault).build().unwrap();
+
+        let (mut delivered, mut lost, mut cut_off) = (0, 0, BTreeSet::new());
+        while world.clock().tick() < 8 {
+            let report = world.step().unwrap().unwrap();
+            let before = (delivered, lost);
+            for event in world.drain_events() {
+                let agent = event.agent.unwrap().to_string();
+                match event.kind {
+                    EventKind::Disconnected | EventKind::Died => drop(cut_off.insert(agent)),
+                    EventKind::Reconnected => drop(cut_off.remove(&agent)),
+                    EventKind::Lost => lost += u64::from(event.detail.is_some()),
+                    _ => delivered += u64::from(!cut_off.contains(&agent)),
+                }
+            }
+            let counts = world.messages();
+            prop_assert_eq!((counts.delivered, counts.lost), (delivered, lost));
+            prop_assert_eq!((report.delivered, report.lost), (delivered - before.0, lost - before.1));
+            prop_assert_eq!(counts.attempted, delivered + lost + counts.in_flight);
+        }
+        // With no one left to send, all that counted as in flight must come down.
+        world.kill((0..6).map(|agent| format!("a-{agent}"))).unwrap();
+        let in_flight = world.messages().in_flight;
+        prop_assert_eq!(world.step_by(seconds(9)).unwrap().lost, in_flight);
+    }
+}

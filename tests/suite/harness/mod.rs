@@ -1,0 +1,87 @@
+//! Ways to run the product that several modules share.
+
+mod program;
+mod scripted;
+
+use dunlin_tests::bundled;
+pub use program::Folder;
+use proptest::test_runner::{Config, RngSeed};
+pub use scripted::{Note, Script, Scripted, heard};
+use simcore::scenario::{Run, Scenario};
+use simcore::space::Continuous;
+use simcore::{AttributeValue, Duration, Execution, World, WorldBuilder, xy};
+
+/// Property tests draw the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Ways of working that must all give the same bits.
+pub fn executions() -> [Execution; 4] {
+    let plain = Execution::default();
+    [
+        plain.threads(1),
+        plain.threads(1).scalar(),
+        plain.threads(4).forced_chunks(1),
+        plain.threads(3).forced_chunks(7),
+    ]
+}
+
+pub fn seconds(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+/// An open, walled square of side 100.
+pub fn square() -> WorldBuilder {
+    World::builder(Continuous::new(xy(100.0, 100.0)).unwrap())
+}
+
+pub fn scenario(yaml: &str) -> Scenario {
+    Scenario::parse(yaml, "test.yaml").unwrap()
+}
+
+/// Starts a scenario with the standard plugins, keeping its events.
+pub fn start(yaml: &str) -> Run {
+    scenario(yaml).keep_events().start(&bundled()).unwrap()
+}
+
+pub fn finish(yaml: &str) -> Run {
+    let mut run = start(yaml);
+    run.finish().unwrap();
+    run
+}
+
+/// An agent's number, or its flag as 0 or 1.
+pub fn value(world: &World, agent: &str, attribute: &str) -> Option<f64> {
+    match world.agent_named(agent).unwrap().attribute(attribute)? {
+        AttributeValue::Number(number) => Some(number),
+        AttributeValue::Flag(flag) => Some(flag.into()),
+        other => panic!("{other:?} is no number"),
+    }
+}
+
+/// The events so far, each as "seconds kind agent other detail".
+pub fn story(world: &mut World) -> Vec<String> {
+    let line = |event: simcore::Event| {
+        let parties = [event.agent, event.other].into_iter().flatten().map(|name| name.to_string());
+        let head = [event.at.time.as_secs_f64().to_string(), event.kind.name().into()];
+        head.into_iter()
+            .chain(parties)
+            .chain(event.detail.map(|detail| detail.to_string()))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    world.drain_events().map(line).collect()
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, within: f64) {
+    assert!((found - expected).abs() <= within, "found {found}, expected {expected} within {within}");
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is missing from:\n{text}");
+    }
+}
