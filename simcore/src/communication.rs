@@ -134,7 +134,8 @@ impl<'w> Transmission<'w> {
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'w>> + use<'w> {
         let (message, links, traffic) = (*self, self.signal.links.range(), self.wire.traffic);
         let keys = traffic.keys.get();
-        let key = Random::new(keys[self.signal.sender as usize]).numbered(self.signal.number).key;
+        let row = self.wire.port.scene().rows.get()[self.signal.sender as usize];
+        let key = Random::new(keys[row as usize]).numbered(self.signal.number).key;
         let ends = traffic.receivers.get()[links.clone()].iter().zip(&traffic.fates.get()[links]);
         ends.map(move |(&receiver, fate)| Link { message, key, keys, receiver, fate })
     }
@@ -145,26 +146,32 @@ pub struct Link<'w> {
     message: Transmission<'w>,
     key: u64,
     keys: &'w [u64],
+    /// A row.
     receiver: u32,
     fate: &'w Cell<Fate>,
 }
 
 impl Link<'_> {
+    #[inline]
+    fn body(&self) -> &Body {
+        &self.message.wire.port.scene().bodies.get()[self.receiver as usize]
+    }
+
     /// Who would receive it.
     #[inline]
     pub fn receiver(&self) -> AgentId {
-        self.message.wire.id(self.receiver)
+        self.message.wire.id(self.body().seat)
     }
 
     /// False for a bystander of a send, on whom a verdict has no effect.
     pub fn is_addressed(&self) -> bool {
-        self.message.is_broadcast() || self.message.signal.to == self.receiver
+        self.message.is_broadcast() || self.message.signal.to == self.body().seat
     }
 
     /// Where the receiver is.
     #[inline]
     pub fn position(&self) -> Vec3 {
-        self.message.wire.body(self.receiver).position
+        self.body().position
     }
 
     /// The distance between the two ends.

@@ -1,5 +1,6 @@
 //! What agents say to each other.
 
+use std::cell::Cell;
 use std::ops::Deref;
 
 use serde::Serialize;
@@ -24,6 +25,26 @@ impl Message for () {
 /// The key by which both sides of the plugin boundary know a message type.
 pub(crate) const fn kind_of(name: &str) -> u64 {
     xxh3_64(name.as_bytes())
+}
+
+/// Lends a value's bytes to `take`, without allocating.
+#[inline]
+pub(crate) fn encode<T>(value: &impl Serialize, take: impl FnOnce(&[u8]) -> T) -> postcard::Result<T> {
+    thread_local!(static LONG: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+    if let Ok(bytes) = postcard::to_slice(value, &mut [0; 64]) {
+        return Ok(take(bytes));
+    }
+    let mut buffer = LONG.take();
+    loop {
+        match postcard::to_slice(value, &mut buffer) {
+            Err(postcard::Error::SerializeBufferFull) => buffer.resize(2 * buffer.len().max(1024), 0),
+            encoded => {
+                let taken = encoded.map(|bytes| take(bytes));
+                LONG.set(buffer);
+                return taken;
+            }
+        }
+    }
 }
 
 /// A message that has arrived. It dereferences to its content, which all receivers share.

@@ -119,11 +119,11 @@ pub(crate) struct Reach {
 #[repr(C)]
 pub(crate) struct Traffic<'a> {
     pub signals: Slice<'a, Signal>,
-    /// The seat at the far end of each link.
+    /// The row at the far end of each link.
     pub receivers: Slice<'a, u32>,
     /// What becomes of each link. Every one starts as "delivered at once".
     pub fates: Slice<'a, Cell<Fate>>,
-    /// For each seat, a random key made of the seed and the agent's name.
+    /// For each row, a random key made of the seed and the agent's name.
     pub keys: Slice<'a, u64>,
 }
 

@@ -1,13 +1,12 @@
 //! All that an agent can touch.
 
-use std::cell::RefCell;
 use std::ops::Deref;
 
 use super::Agent;
 use crate::abi::{Address, Body, GroupFacts, Port, Sightings};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, GroupId, Timer};
-use crate::message::{Message, Received, UnknownAgent, kind_of};
+use crate::message::{Message, Received, UnknownAgent, encode, kind_of};
 use crate::time::Duration;
 use crate::view::{Neighbour, View};
 
@@ -161,13 +160,9 @@ impl<A: Agent> Context<'_, A> {
     }
 
     fn post(&self, to: &Address, message: &A::Message) -> bool {
-        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-        BUFFER.with_borrow_mut(|bytes| {
-            bytes.clear();
-            *bytes = postcard::to_extend(message, std::mem::take(bytes))
-                .unwrap_or_else(|error| self.fail(format_args!("its message cannot be encoded: {error}")));
-            self.port.send(to, const { kind_of(A::Message::NAME) }, bytes)
-        })
+        let send = |bytes: &[u8]| self.port.send(to, const { kind_of(A::Message::NAME) }, bytes);
+        encode(message, send)
+            .unwrap_or_else(|error| self.fail(format_args!("its message cannot be encoded: {error}")))
     }
 }
 

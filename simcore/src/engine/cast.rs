@@ -5,6 +5,7 @@ use std::cell::Cell;
 use super::effects::{Cause, Failure};
 use super::hands::Hands;
 use super::movement::Mover;
+use super::population::Population;
 use super::session::{Desk, Session};
 use super::swarm::Swarm;
 use super::workers::{Execution, Workers};
@@ -62,6 +63,14 @@ impl Cast {
         Self { roles, workers: Workers::new(execution) }
     }
 
+    /// Lays out all that belongs to an agent in the order of the rows, so that a pass over the rows
+    /// is a pass over memory.
+    pub fn repack(&mut self, population: &mut Population) {
+        for (roles, members) in self.roles.iter_mut().zip(population.repack()) {
+            roles.iter_mut().for_each(|role| role.rearrange(&members));
+        }
+    }
+
     /// Runs a script for every agent. Unless one fails, the drafts become the bodies.
     pub fn run_all(&mut self, swarm: &mut Swarm, script: Script) -> Result<(), Failure> {
         let mut drafts = std::mem::take(&mut swarm.tick_start);
@@ -81,15 +90,15 @@ impl Cast {
         Ok(())
     }
 
-    /// Runs a script for the agents in these seats, each of which appears once. Their changed
+    /// Runs a script for the agents in these rows, each of which appears once. Their changed
     /// bodies are left among the effects.
     #[inline]
-    pub fn run_some(&mut self, swarm: &Swarm, seats: &mut [u32], script: Script) -> Result<(), Failure> {
+    pub fn run_some(&mut self, swarm: &Swarm, rows: &mut [u32], script: Script) -> Result<(), Failure> {
         let (stage, population) = (Stage { swarm, roles: &self.roles, script }, &swarm.population);
-        self.workers.each_chunk(seats, |bench, first, seats| {
+        self.workers.each_chunk(rows, |bench, first, rows| {
             let mut drafts = std::mem::take(&mut bench.drafts);
             bench.rows.clear();
-            bench.rows.extend(seats.iter().map(|&seat| population.rows[seat as usize]));
+            bench.rows.extend_from_slice(rows);
             drafts.clear();
             drafts.extend(bench.rows.iter().map(|&row| population.bodies[row as usize]));
             stage.run(bench, first, &mut drafts, true);

@@ -109,7 +109,9 @@ impl<'a> Digester<'a> {
             for leg in parcel.legs_left() {
                 self.add(&(parcel.sent, leg.arrival, parcel.numbers[leg.letter as usize]));
                 self.add_letter(&parcel.outbox, &parcel.outbox.letters[leg.letter as usize]);
-                parcel.receivers[leg.receivers.range()].iter().for_each(|&seat| self.add(&self.party(seat)));
+                for &row in &parcel.receivers[leg.receivers.range()] {
+                    self.add(&self.party(self.swarm.population.bodies[row as usize].seat));
+                }
             }
         }
         self.add_solo(post.model())

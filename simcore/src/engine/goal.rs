@@ -48,7 +48,7 @@ impl Goal {
         self.call(swarm, Hook::STEP).map(drop)
     }
 
-    /// When the objective is met for the first time, returns the news and the seats that hear it.
+    /// When the objective is met for the first time, returns the news and the rows that hear it.
     pub fn judge(
         &mut self,
         swarm: &Swarm,
@@ -75,6 +75,7 @@ impl Goal {
         } else {
             population.in_id_order().filter(|body| body.is_connected()).map(|body| body.seat).collect()
         };
+        audience.iter_mut().for_each(|agent| *agent = population.rows[*agent as usize]);
         audience.sort_unstable();
         audience.dedup();
         Ok(Some((judgement, audience)))

@@ -34,13 +34,12 @@ impl<T> Hands<T> {
 }
 
 impl<T: Copy> Hands<T> {
-    /// Deals out items that are sorted by seat, to a sorted list of seats that includes theirs.
-    pub fn deal(&mut self, seats: &[u32], items: &[(u32, T)]) {
+    /// Deals out items that are sorted by row, to a sorted list of rows that includes theirs.
+    pub fn deal(&mut self, rows: &[u32], items: &[(u32, T)]) {
         self.clear();
         let mut items = items.iter().peekable();
-        for seat in seats {
-            self.items
-                .extend(std::iter::from_fn(|| items.next_if(|item| item.0 == *seat)).map(|item| item.1));
+        for row in rows {
+            self.items.extend(std::iter::from_fn(|| items.next_if(|item| item.0 == *row)).map(|item| item.1));
             self.close();
         }
     }

@@ -73,9 +73,17 @@ fn min_separation(swarm: &Swarm) -> Option<f64> {
         let mut hits = Hits::default();
         for body in living {
             hits.len = 0;
-            index.query(space, body.position, Radius::new(least), body.seat, &mut hits);
-            let distances =
-                hits.tags().iter().map(|&seat| space.distance(body.position, population.body(seat).position));
+            index.query(
+                space,
+                body.position,
+                Radius::new(least),
+                population.rows[body.seat as usize],
+                &mut hits,
+            );
+            let distances = hits
+                .tags()
+                .iter()
+                .map(|&row| space.distance(body.position, population.bodies[row as usize].position));
             least = distances.fold(least, f64::min);
             if least == 0.0 {
                 break;

@@ -12,7 +12,7 @@ pub(crate) struct Letter {
     /// Where its bytes lie.
     pub start: usize,
     pub end: usize,
-    /// Where the seats in its reach lie, if they were at hand when it was sent.
+    /// Where the rows in its reach lie, if they were at hand when it was sent.
     pub reached: Span,
 }
 
@@ -46,11 +46,11 @@ impl Outbox {
         });
     }
 
-    /// Notes the seats that the last letter reaches.
+    /// Notes the rows that the last letter reaches.
     #[inline]
-    pub fn note_reach(&mut self, seats: impl Iterator<Item = u32>) {
+    pub fn note_reach(&mut self, rows: &[u32]) {
         let start = self.reached.len() as u32;
-        self.reached.extend(seats);
+        self.reached.extend_from_slice(rows);
         if let Some(letter) = self.letters.last_mut() {
             letter.reached = Span { start, end: self.reached.len() as u32 };
         }
@@ -94,13 +94,13 @@ impl Outbox {
         if self.letters.is_empty() {
             return std::mem::swap(self, other);
         }
-        let (bytes, seats) = (self.bytes.len(), u32::try_from(self.reached.len()).unwrap_or(u32::MAX));
+        let (bytes, rows) = (self.bytes.len(), u32::try_from(self.reached.len()).unwrap_or(u32::MAX));
         self.bytes.append(&mut other.bytes);
         self.reached.append(&mut other.reached);
         let shifted = |letter: Letter| {
-            let moved = |at: u32| at.checked_add(seats);
+            let moved = |at: u32| at.checked_add(rows);
             let reached =
-                moved(letter.reached.end).map(|end| Span { start: letter.reached.start + seats, end });
+                moved(letter.reached.end).map(|end| Span { start: letter.reached.start + rows, end });
             Letter {
                 start: letter.start + bytes,
                 end: letter.end + bytes,

@@ -27,7 +27,7 @@ impl fmt::Display for Name {
 pub(crate) struct Members {
     pub name: Arc<str>,
     pub sensing: Radius,
-    /// The number in each member's name.
+    /// The number in each one's name, and its seat. Both ascend.
     pub numbers: Numbering,
     pub seats: Vec<u32>,
     pub living: usize,
@@ -116,7 +116,27 @@ impl Population {
 
     /// The number in an agent's name.
     pub fn number(&self, body: &Body) -> u64 {
-        self.groups[body.group.index()].numbers.held()[body.member as usize]
+        let Members { seats, numbers, .. } = &self.groups[body.group.index()];
+        // Until there are births, a group's seats are one unbroken run.
+        let guess = (body.seat - seats[0]) as usize;
+        let is_right = seats.get(guess) == Some(&body.seat);
+        numbers.held()[if is_right { guess } else { seats.partition_point(|&seat| seat < body.seat) }]
+    }
+
+    /// Lays attributes and members out in the order of the rows. Returns, for each group, the former
+    /// place of each of its members.
+    pub fn repack(&mut self) -> Vec<Vec<u32>> {
+        let mut orders: Vec<Vec<u32>> =
+            self.groups.iter().map(|group| Vec::with_capacity(group.seats.len())).collect();
+        let mut values = Vec::with_capacity(self.attributes.values.len());
+        for body in &mut self.bodies {
+            let (order, start) = (&mut orders[body.group.index()], values.len() as u32);
+            values.extend(self.attributes.of(body, self.facts[body.group.index()].keys).iter().copied());
+            order.push(body.member);
+            (body.member, body.attributes) = (order.len() as u32 - 1, start);
+        }
+        self.attributes.values = values;
+        orders
     }
 
     pub fn name(&self, seat: u32) -> Name {

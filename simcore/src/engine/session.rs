@@ -108,9 +108,7 @@ impl<'a> Session<'a> {
             let Desk { neighbours, starts, first_listed, effects, .. } = &mut *self.desk;
             let rows = &neighbours.tags()
                 [starts[draft - *first_listed] as usize..starts[draft - *first_listed + 1] as usize];
-            effects
-                .outbox
-                .note_reach(rows.iter().map(|&row| self.swarm.population.bodies[row as usize].seat));
+            effects.outbox.note_reach(rows);
         }
     }
 

@@ -104,23 +104,21 @@ impl Swarm {
         }
     }
 
-    /// Gets memory and the index ready for the questions that were asked on the last tick.
-    pub fn prepare_tick(&mut self, parallel: bool) {
+    /// Gets memory and the index ready for the questions that were asked on the last tick. If that
+    /// reorders the rows, it returns the new row of each former one.
+    pub fn prepare_tick(&mut self, parallel: bool) -> Option<Vec<u32>> {
         let sensed = self.sensing.take_asked();
         self.is_searched |= sensed | self.radio.take_asked();
-        if self.clock.tick() % TIDY_EVERY == 1
-            && self.population.bodies.len() >= TIDY_FROM
-            && std::mem::take(&mut self.is_searched)
-        {
-            self.tidy(parallel);
-        }
+        let is_due = self.clock.tick() % TIDY_EVERY == 1 && self.population.bodies.len() >= TIDY_FROM;
+        let new_rows = (is_due && std::mem::take(&mut self.is_searched)).then(|| self.tidy(parallel));
         if sensed {
             self.sensing.fill(self.population.seating(), parallel);
         }
+        new_rows
     }
 
     /// Orders the rows by group and cell, so that neighbours lie together. No result depends on it.
-    fn tidy(&mut self, parallel: bool) {
+    fn tidy(&mut self, parallel: bool) -> Vec<u32> {
         let index = self.sensing.fill(self.population.seating(), parallel);
         let Population { bodies, rows, groups, .. } = &mut self.population;
         let mut next_row: Vec<usize> = groups
@@ -128,14 +126,18 @@ impl Swarm {
             .scan(0, |end, group| Some(std::mem::replace(end, *end + group.seats.len())))
             .collect();
         self.tick_start.resize(bodies.len(), bodies[0]);
-        let unsensed = bodies.iter().filter(|body| !body.is_sensed());
-        for body in index.tags().map(|row| &bodies[row as usize]).chain(unsensed) {
+        let mut new_rows = vec![0; bodies.len()];
+        let unsensed = (0..).zip(&*bodies).filter(|(_, body)| !body.is_sensed()).map(|(row, _)| row);
+        for former in index.tags().chain(unsensed) {
+            let body = &bodies[former as usize];
             let row = &mut next_row[body.group.index()];
-            (self.tick_start[*row], rows[body.seat as usize]) = (*body, *row as u32);
+            self.tick_start[*row] = *body;
+            (rows[body.seat as usize], new_rows[former as usize]) = (*row as u32, *row as u32);
             *row += 1;
         }
         std::mem::swap(bodies, &mut self.tick_start);
-        self.sensing.outdate();
+        self.outdate_indexes();
+        new_rows
     }
 
     /// Takes over a new form of every body, row for row. The old ones become `tick_start`.

@@ -81,19 +81,19 @@ impl Timers {
         }
     }
 
-    /// Replaces `due` with the timers that fire now, by seat and then in the order they were set.
+    /// Replaces `due` with the timers that fire now, by row and then in the order they were set.
     pub fn take_due(&mut self, population: &Population, now: Time, due: &mut Vec<(u32, DueTimer)>) {
         due.clear();
         while let Some(entry) = self.queue.first_entry().filter(|entry| entry.key().0 <= now) {
             let (turn, armed @ Armed { owner: (id, role, timer), period }) = entry.remove_entry();
             self.by_owner.remove(&(armed.owner, turn));
             if let Some(seat) = population.living_seat(id) {
-                due.push((seat, DueTimer { timer, role }));
+                due.push((population.rows[seat as usize], DueTimer { timer, role }));
                 if period > Duration::ZERO {
                     self.arm((now + period, turn.1), armed);
                 }
             }
         }
-        due.sort_by_key(|&(seat, _)| seat);
+        due.sort_by_key(|&(row, _)| row);
     }
 }

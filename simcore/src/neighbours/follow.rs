@@ -1,7 +1,7 @@
 //! Keeps an index current while agents move one at a time.
 
 use super::filter::{Columns, PADDING};
-use super::index::{HOLE, Index, Purpose};
+use super::index::{HOLE, Index};
 use crate::abi::Body;
 use crate::geometry::Vec3;
 
@@ -10,26 +10,26 @@ impl Index {
     /// and leaves the index unusable, once a fresh fill would be cheaper than more of these.
     pub(super) fn follow(&mut self, bodies: &[Body], row: u32, before: Option<&Body>) -> bool {
         let body = &bodies[row as usize];
-        let tag = if self.purpose == Purpose::Radio { body.seat } else { row };
+
         let new_key = self.purpose.holds(body).then(|| self.lattice.key(body.position) as usize);
         if let Some(before) = before.filter(|before| self.purpose.holds(before)) {
             let old_key = self.lattice.key(before.position) as usize;
-            let Some(slot) = self.slots(old_key).find(|&slot| self.columns.tags[slot] == tag) else {
+            let Some(slot) = self.slots(old_key).find(|&slot| self.columns.tags[slot] == row) else {
                 return false;
             };
             if new_key == Some(old_key) {
-                self.columns.write(slot, body.position, tag);
+                self.columns.write(slot, body.position, row);
                 return true;
             }
             self.columns.write(slot, Vec3::NAN, HOLE);
         }
         let Some(key) = new_key else { return true };
-        let seat_of = |tag: u32| if self.purpose == Purpose::Radio { tag } else { bodies[tag as usize].seat };
-        let earlier =
-            |&slot: &usize| self.columns.tags[slot] != HOLE && seat_of(self.columns.tags[slot]) < body.seat;
+        let earlier = |&slot: &usize| {
+            bodies.get(self.columns.tags[slot] as usize).is_some_and(|other| other.seat < body.seat)
+        };
         let place = self.slots(key).rfind(earlier).map_or(self.slots(key).start, |slot| slot + 1);
         let Some(slot) = self.make_room(key, place) else { return false };
-        self.columns.write(slot, body.position, tag);
+        self.columns.write(slot, body.position, row);
         self.shifted <= 8 * (self.columns.tags.len() + self.starts.len())
     }
 

@@ -14,12 +14,12 @@ use crate::space::{Geometry, Space};
 /// The tag of an empty slot, and the key of a body that is left out.
 pub(super) const HOLE: u32 = u32::MAX;
 
-/// Which agents an index holds, and what its tags are.
+/// Which agents an index holds. It tags each with its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// The connected living, tagged by row.
+    /// The connected living.
     Sensing,
-    /// All the living, tagged by seat.
+    /// All the living.
     Radio,
 }
 
@@ -110,13 +110,10 @@ impl Index {
         }
         xs.resize(tags.len(), 0.0);
         ys.resize(tags.len(), 0.0);
-        let by_seat = self.purpose == Purpose::Radio;
+
         let copy = |((xs, ys), tags): ((&mut [f64], &mut [f64]), &mut [u32])| {
             for ((x, y), tag) in xs.iter_mut().zip(ys).zip(tags) {
                 Vec3 { x: *x, y: *y, .. } = place(*tag);
-                if by_seat && *tag != HOLE {
-                    *tag = bodies[*tag as usize].seat;
-                }
             }
         };
         if parallel {

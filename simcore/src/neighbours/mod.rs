@@ -16,8 +16,13 @@ pub(crate) use locator::Locator;
 /// Asks for an item's cache line ahead of its use, if there is such an item.
 #[inline]
 pub(crate) fn prefetch<T>(item: Option<&T>) {
+    item.into_iter().for_each(|item| prefetch_address(item));
+}
+
+#[inline]
+pub(crate) fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    item.into_iter().for_each(simd::prefetch);
+    simd::prefetch(address.cast());
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
+    let _ = address;
 }

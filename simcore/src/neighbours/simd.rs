@@ -140,9 +140,9 @@ fn kernel<const METRIC: u8, const DEEP: bool, const WRAPS: bool>(
 
 /// Asks for a value's cache line ahead of its use.
 #[inline]
-pub(super) fn prefetch<T>(value: &T) {
+pub(super) fn prefetch(address: *const i8) {
     // SAFETY: every x86-64 processor has the instruction, which reads and writes nothing.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
 }
 
 #[inline]

@@ -73,6 +73,12 @@ impl Role {
         self.states.extend_to(self.randoms.len());
     }
 
+    /// Keeps the members listed, which take these places in order.
+    pub fn rearrange(&mut self, members: &[u32]) {
+        self.randoms = members.iter().map(|&member| self.randoms[member as usize].clone()).collect();
+        self.states.rearrange(members);
+    }
+
     pub fn random(&self, member: usize) -> &Random {
         &self.randoms[member]
     }

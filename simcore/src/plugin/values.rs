@@ -70,6 +70,22 @@ impl Values {
         self.first().wrapping_add(index * self.table.stride)
     }
 
+    /// Keeps the slots listed, in that order, and drops the values of the others.
+    pub fn rearrange(&mut self, order: &[u32]) {
+        let mut arranged = Self::new(self.table);
+        arranged.extend_to(order.len());
+        for (to, &from) in order.iter().enumerate() {
+            if std::mem::take(self.filled[from as usize].get_mut()) {
+                // SAFETY: both slots exist, in separate blocks, and the old one now counts as empty.
+                unsafe {
+                    arranged.slot(to).copy_from_nonoverlapping(self.slot(from as usize), self.table.stride)
+                };
+                *arranged.filled[to].get_mut() = true;
+            }
+        }
+        *self = arranged;
+    }
+
     #[inline]
     pub fn is_filled(&self, index: usize) -> bool {
         self.filled[index].load(Relaxed)

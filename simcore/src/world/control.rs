@@ -54,7 +54,8 @@ impl World {
     /// No communication model judges it, but faults at the receiver do. A reply to it is lost.
     pub fn inject<M: Message>(&mut self, to: &str, message: &M, after: Duration) -> Result<(), ControlError> {
         let (to, now) = (self.seat(to)?, self.clock().now());
-        self.engine.post.inject(to, kind_of(M::NAME), &encode(message)?, now, after);
+        let row = self.engine.swarm.population.rows[to as usize];
+        self.engine.post.inject((to, row), kind_of(M::NAME), &encode(message)?, now, after);
         Ok(())
     }
 

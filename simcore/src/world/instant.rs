@@ -83,7 +83,12 @@ impl Engine {
 
     fn sense(&mut self) {
         let swarm = &mut self.swarm;
-        self.cast.workers.install(swarm.population.living, |parallel| swarm.prepare_tick(parallel));
+        if let Some(new_rows) =
+            self.cast.workers.install(swarm.population.living, |parallel| swarm.prepare_tick(parallel))
+        {
+            self.cast.repack(&mut swarm.population);
+            self.post.follow_rows(&new_rows, &swarm.population);
+        }
         self.proximity.sense(swarm, &mut self.journal);
     }
 
@@ -174,7 +179,7 @@ impl Engine {
             return Err(swarm.limit_passed(
                 "rounds",
                 swarm.limits.rounds,
-                inboxes.seats.iter().copied().chain(senders),
+                inboxes.rows.iter().map(|&row| swarm.population.bodies[row as usize].seat).chain(senders),
             ));
         }
         let mail = Delivery {
@@ -184,7 +189,7 @@ impl Engine {
         };
         let script =
             Script::Handle { timers: (!due_timers.is_empty()).then_some(&inboxes.timers), mail: &mail };
-        self.cast.run_some(swarm, &mut inboxes.seats, script).map_err(|failure| failure.into_error(swarm))?;
+        self.cast.run_some(swarm, &mut inboxes.rows, script).map_err(|failure| failure.into_error(swarm))?;
         self.post.finish(arrivals);
         Ok(())
     }

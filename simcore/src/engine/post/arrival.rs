@@ -28,7 +28,7 @@ pub(crate) struct Arrivals {
 }
 
 impl Arrivals {
-    /// The seats that receive each message.
+    /// The rows that receive each message.
     pub fn receivers(&self) -> impl Iterator<Item = &[u32]> + Clone {
         self.due.iter().map(|due| &self.parcels[due.parcel as usize].receivers[due.receivers.range()])
     }
@@ -77,7 +77,8 @@ impl Post {
             if may_lose {
                 let mut kept = due.receivers.start as usize;
                 for at in due.receivers.range() {
-                    let receiver = parcel.receivers[at];
+                    let row = parcel.receivers[at];
+                    let receiver = population.bodies[row as usize].seat;
                     let verdict = if sender == Letter::OUTSIDE { None } else { verdicts.next() };
                     if let Some(loss) = obstacle(&around, sender, receiver).or(verdict.and_then(judged_loss))
                     {
@@ -88,7 +89,7 @@ impl Post {
                             loss,
                         );
                     } else {
-                        parcel.receivers[kept] = receiver;
+                        parcel.receivers[kept] = row;
                         kept += 1;
                     }
                 }

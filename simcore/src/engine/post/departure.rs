@@ -8,7 +8,7 @@ use crate::engine::error::RunError;
 use crate::engine::journal::Topic;
 use crate::engine::outbox::Letter;
 use crate::engine::swarm::Swarm;
-use crate::neighbours::prefetch;
+use crate::neighbours::{Seating, prefetch};
 use crate::time::Duration;
 
 /// The model is asked about this many links at a time, which keeps them in the cache and lets a
@@ -19,34 +19,35 @@ const LINKS_PER_CALL: usize = 16_384;
 const LOOK_AHEAD: usize = 8;
 
 impl Judge {
-    /// Adds the seats that a letter might reach or disturb.
+    /// Adds the rows that a letter might reach or disturb.
     #[inline]
     fn add_candidates(&mut self, swarm: &Swarm, letter: &Letter) {
-        let seating = swarm.on_air();
-        let body = |seat: u32| &seating.bodies[seating.rows[seat as usize] as usize];
-        let sender = body(letter.sender);
+        let (seating @ Seating { bodies, rows }, space) = (swarm.on_air(), &*swarm.space);
+        let own_row = rows[letter.sender as usize];
+        let sender = &bodies[own_row as usize];
         let reach = self.reach[sender.group.index()];
         let is_for_all = letter.to == Letter::EVERYONE || self.overhears;
         if is_for_all && reach.length == f64::INFINITY {
-            let seats = 0..seating.rows.len() as u32;
-            self.receivers.extend(seats.filter(|&seat| seat != letter.sender && body(seat).is_alive()));
+            self.receivers
+                .extend(rows.iter().filter(|&&row| row != own_row && bodies[row as usize].is_alive()));
         } else if is_for_all {
             self.hits.len = 0;
-            swarm.radio.index(seating).query(
-                &*swarm.space,
-                sender.position,
-                reach,
-                letter.sender,
-                &mut self.hits,
-            );
+            swarm.radio.index(seating).query(space, sender.position, reach, own_row, &mut self.hits);
             self.receivers.extend_from_slice(self.hits.tags());
         }
-        if (letter.to as usize) < seating.rows.len() && (!is_for_all || letter.to == letter.sender) {
-            let addressee = body(letter.to);
-            let is_near = || swarm.space.distance(sender.position, addressee.position) <= reach.length;
-            if addressee.is_alive() && (reach.length == f64::INFINITY || is_near()) {
-                self.receivers.push(letter.to);
-            }
+        let Some(&row) = rows.get(letter.to as usize) else { return };
+        let addressee = &bodies[row as usize];
+        // One that was born in this tick is not yet among the bodies on the air.
+        let is_missing = if addressee.is_alive() {
+            !is_for_all || row == own_row
+        } else {
+            swarm.population.bodies[row as usize].is_alive()
+        };
+        if is_missing
+            && (reach.length == f64::INFINITY
+                || space.distance(sender.position, addressee.position) <= reach.length)
+        {
+            self.receivers.push(row);
         }
     }
 }
@@ -71,15 +72,15 @@ impl Post {
             self.judge.clear();
             let outbox = &parcel.outbox;
             for (nth, letter) in outbox.letters.iter().enumerate().skip(first) {
-                if let Some(seats) =
+                if let Some(rows) =
                     outbox.letters.get(nth + LOOK_AHEAD).and_then(|later| outbox.reach_of(later))
                 {
-                    [seats.first(), seats.last()].into_iter().for_each(prefetch);
+                    [rows.first(), rows.last()].into_iter().for_each(prefetch);
                 }
                 let sent = &mut self.sent_by[letter.sender as usize];
                 parcel.numbers.push(*sent);
                 match outbox.reach_of(letter) {
-                    Some(seats) => self.judge.receivers.extend_from_slice(seats),
+                    Some(rows) => self.judge.receivers.extend_from_slice(rows),
                     None => self.judge.add_candidates(swarm, letter),
                 }
                 self.judge.close_signal(letter, *sent, parcel.sent);
@@ -140,7 +141,8 @@ impl Post {
 
         let is_cut_off = !is_calm && !population.body(signal.sender).is_connected();
         let attempts_before = ledger.counts.attempted;
-        for (&receiver, &fate) in receivers.iter().zip(fates) {
+        for (&row, &fate) in receivers.iter().zip(fates) {
+            let receiver = population.bodies[row as usize].seat;
             if fate == Fate::OUT_OF_REACH || !(is_broadcast || receiver == signal.to) {
                 continue;
             }
@@ -152,7 +154,7 @@ impl Post {
             } else if fate.0 >= Fate::LOST {
                 Loss::Judged(fate.0 as u32)
             } else {
-                parcel.receivers.push(receiver);
+                parcel.receivers.push(row);
                 parcel.close_leg(letter, arrival(parcel.sent, fate));
                 continue;
             };

@@ -78,19 +78,18 @@ impl Ledger {
     }
 
     #[inline]
-    pub fn deliver(&mut self, around: &mut Surroundings, sender: u32, receivers: &[u32]) {
-        self.counts.in_flight -= receivers.len() as u64;
-        self.counts.delivered += receivers.len() as u64;
-        if around.journal.follows(Topic::Message) {
-            for &receiver in receivers {
-                let swarm = around.swarm;
-                around.journal.note(
-                    swarm.clock,
-                    &swarm.population,
-                    EventKind::Delivered,
-                    [receiver, sender],
-                    None,
-                );
+    pub fn deliver(
+        &mut self,
+        Surroundings { swarm, journal, .. }: &mut Surroundings,
+        sender: u32,
+        rows: &[u32],
+    ) {
+        self.counts.in_flight -= rows.len() as u64;
+        self.counts.delivered += rows.len() as u64;
+        if journal.follows(Topic::Message) {
+            for &row in rows {
+                let seats = [swarm.population.bodies[row as usize].seat, sender];
+                journal.note(swarm.clock, &swarm.population, EventKind::Delivered, seats, None);
             }
         }
     }

@@ -22,7 +22,7 @@ use super::outbox::{Letter, Outbox};
 use super::population::Population;
 use super::solo::Solo;
 use super::swarm::Swarm;
-use crate::abi::{Cues, Fate, Hook, Reach, Signal, Slice, Span, Traffic};
+use crate::abi::{Body, Cues, Fate, Hook, Reach, Signal, Slice, Span, Traffic};
 use crate::neighbours::{Hits, Radius};
 use crate::random::Random;
 use crate::time::{Duration, Time};
@@ -42,7 +42,7 @@ struct Judge {
     overhears: bool,
     judges_arrivals: bool,
     random: Random,
-    /// By seat, and filled only once messages are sent.
+    /// By row, and filled only once messages are sent.
     keys: Vec<u64>,
     signals: Vec<Signal>,
     receivers: Vec<u32>,
@@ -71,14 +71,12 @@ impl Judge {
 
     /// Keys come from names, so that adding a group, which shifts ids, leaves other links' luck alone.
     fn add_keys(&mut self, population: &Population) {
-        let key = |seat| {
-            let body = population.body(seat as u32);
-            self.random
-                .named(&population.groups[body.group.index()].name)
-                .numbered(population.number(body))
-                .key
-        };
-        self.keys.extend((self.keys.len()..population.rows.len()).map(key));
+        if self.keys.len() < population.bodies.len() {
+            let groups: Vec<Random> =
+                population.groups.iter().map(|group| self.random.named(&group.name)).collect();
+            let key = |body: &Body| groups[body.group.index()].numbered(population.number(body)).key;
+            self.keys.extend(population.bodies[self.keys.len()..].iter().map(key));
+        }
     }
 
     /// Ends a message whose links are the receivers added since the last one.
@@ -174,15 +172,34 @@ impl Post {
     }
 
     /// Queues a message from outside the world, which no communication model judges.
-    pub fn inject(&mut self, to: u32, kind: u64, bytes: &[u8], now: Time, after: Duration) {
+    pub fn inject(&mut self, (to, row): (u32, u32), kind: u64, bytes: &[u8], now: Time, after: Duration) {
         let mut parcel = self.new_parcel(now);
         parcel.outbox.push(Letter::OUTSIDE, to, kind, bytes);
         parcel.numbers.push(parcel.number);
-        parcel.receivers.push(to);
+        parcel.receivers.push(row);
         parcel.legs.push(Leg { arrival: now + after, letter: 0, receivers: Span { start: 0, end: 1 } });
         self.ledger.counts.sent += 1;
         self.ledger.depart(1);
         self.requeue(parcel);
+    }
+
+    /// Follows the bodies to their new rows, given for each former one.
+    pub fn follow_rows(&mut self, new_rows: &[u32], population: &Population) {
+        self.outbox.reached.clear();
+        self.outbox.letters.iter_mut().for_each(|letter| letter.reached = Letter::REACH_UNKNOWN);
+        for parcel in self.queue.values_mut() {
+            for row in &mut parcel.receivers {
+                // A delivery that is over may name a body that has been cleared away.
+                *row = new_rows.get(*row as usize).copied().unwrap_or(u32::MAX);
+            }
+        }
+        let known = std::mem::take(&mut self.judge.keys);
+        if known.len() == new_rows.len() {
+            self.judge.keys.resize(population.bodies.len(), 0);
+            for (&key, &row) in known.iter().zip(new_rows).filter(|&(_, &row)| row != u32::MAX) {
+                self.judge.keys[row as usize] = key;
+            }
+        }
     }
 
     fn new_parcel(&mut self, now: Time) -> Parcel {

@@ -25,7 +25,7 @@ pub(crate) struct Parcel {
     /// By arrival, and then by letter.
     pub(super) legs: Vec<Leg>,
     pub(super) legs_done: usize,
-    /// Seats.
+    /// Rows.
     pub receivers: Vec<u32>,
     /// The letters as each message type decodes them; made when the first one arrives.
     pub(super) decoded: Vec<Values>,
