@@ -26,6 +26,8 @@ fn as_json(component: &Component) -> Value {
         "origin": component.origin().to_string(),
         "doc": component.doc(),
         "attributes": attributes,
+    "fields": component.fields().collect::<Vec<_>>(),
+    "spaces": component.spaces(),
         "parameters": component.schema(),
     })
 }
@@ -58,12 +60,19 @@ fn details(component: &Component) -> String {
     } else {
         format!("Parameters\n{parameters}")
     };
-    let attributes: Vec<String> =
-        component.attributes().map(|(name, kind)| format!("{name} ({kind:?})")).collect();
-    if !attributes.is_empty() {
-        text += &format!("\nIt sets {}.", attributes.join(", ").to_lowercase());
-    }
-    text
+    let facts: [(&str, Vec<String>); 3] = [
+        (
+            "Attributes",
+            component
+                .attributes()
+                .map(|(name, kind)| format!("{name} ({})", format!("{kind:?}").to_lowercase()))
+                .collect(),
+        ),
+        ("Fields", component.fields().map(String::from).collect()),
+        ("Spaces", component.spaces().iter().map(ToString::to_string).collect()),
+    ];
+    let stated = facts.into_iter().filter(|(_, items)| !items.is_empty());
+    stated.fold(text, |text, (label, items)| format!("{text}\n{label}: {}", items.join(", ")))
 }
 
 /// The keys of a mapping, each followed by the keys of any mapping that it takes.

@@ -9,8 +9,8 @@ use crate::failure::Failure;
 
 const SEARCH_PATH: &str = "DUNLIN_PLUGIN_PATH";
 
-static BUNDLED: [&PluginTable; 3] =
-    [&dunlin_motion::PLUGIN, &dunlin_protocols::PLUGIN, &dunlin_search::PLUGIN];
+static BUNDLED: [&PluginTable; 4] =
+    [&dunlin_classic::PLUGIN, &dunlin_motion::PLUGIN, &dunlin_protocols::PLUGIN, &dunlin_search::PLUGIN];
 
 pub fn registry(named: &[PathBuf]) -> Result<Registry, Failure> {
     let mut registry = Registry::new();

@@ -1,7 +1,8 @@
 //! `dunlin validate`.
 
 use serde_json::json;
-use simcore::Registry;
+use simcore::space::Graph;
+use simcore::{Registry, SpaceKind};
 
 use crate::arguments::ScenarioArguments;
 use crate::failure::Failure;
@@ -14,14 +15,24 @@ pub fn validate(arguments: &ScenarioArguments, registry: &Registry, output: Outp
     let (bounds, free_share) = (space.bounds(), space.free_share());
     let [min, max] =
         [bounds.min(), bounds.max()].map(|corner| corner.to_array()[..bounds.dimensions()].to_vec());
-    let facts = json!({ "agents": agents, "space": { "min": min, "max": max, "free_share": free_share } });
-    Ok(output.result(&facts, || {
-        let (file, agents, free) =
-            (arguments.scenario.display(), counted(agents, "agent"), rounded(100.0 * free_share));
+    let mut facts =
+        json!({ "agents": agents, "space": { "min": min, "max": max, "free_share": free_share } });
+    let ground = if let Some(graph) = space.downcast::<Graph>() {
+        let (nodes, edges) = (graph.labels().len(), graph.edge_count());
+        (facts["space"]["nodes"], facts["space"]["edges"]) = (nodes.into(), edges.into());
+        format!("on a graph of {} and {}", counted(nodes, "node"), counted(edges, "edge"))
+    } else if space.kind() == SpaceKind::Grid {
+        let sides: Vec<String> = min.iter().zip(&max).map(|(min, max)| (max - min).to_string()).collect();
+        format!("on a grid of {} cells, {}% of them free", sides.join(" x "), rounded(100.0 * free_share))
+    } else {
         format!(
-            "{file} is valid: {agents} in a space from {} to {}, {free}% of it free.",
+            "in a space from {} to {}, {}% of it free",
             place(&min),
-            place(&max)
+            place(&max),
+            rounded(100.0 * free_share)
         )
+    };
+    Ok(output.result(&facts, || {
+        format!("{} is valid: {} {ground}.", arguments.scenario.display(), counted(agents, "agent"))
     })?)
 }

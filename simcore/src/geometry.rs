@@ -119,3 +119,38 @@ impl Bounds {
         Vec3::new(axis(place.x, min.x, max.x), axis(place.y, min.y, max.y), z)
     }
 }
+
+/// What a space's places are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[repr(u32)]
+#[non_exhaustive]
+pub enum SpaceKind {
+    /// Any free point. A library user's own space counts as this.
+    Continuous,
+    /// Cells at whole coordinates. Any other point stands for the nearest cell.
+    Grid,
+    /// Nodes, whose `x` is their number. Distances are hops.
+    Graph,
+}
+
+impl std::fmt::Display for SpaceKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Continuous => "continuous",
+            Self::Grid => "grid",
+            Self::Graph => "graph",
+        })
+    }
+}
+
+impl SpaceKind {
+    /// As it reads after "the space is".
+    pub(crate) fn described(self) -> &'static str {
+        match self {
+            Self::Continuous => "continuous",
+            Self::Grid => "a grid",
+            Self::Graph => "a graph",
+        }
+    }
+}

@@ -44,8 +44,8 @@
 //! 1. Faults that are due take effect.
 //! 2. Timers and then messages that are due are handled, in rounds, until none is left. An agent gets
 //!    its messages in the order of send time, sender id and sending.
-//! 3. On a tick, agents sense and step, their actions apply in the order of their ids, the objective
-//!    steps and is judged, and the tick's messages go out.
+//! 3. On a tick, agents sense and step, their actions apply in the order of their ids, the environment
+//!    steps, the objective steps and is judged, and the tick's messages go out.
 //!
 //! The same description and seed give the same bits at any thread count and vector width.
 // Without the engine, the host's half of the ABI is never read or built.
@@ -55,10 +55,14 @@ mod abi;
 mod agent;
 mod attribute;
 mod communication;
+mod environment;
 mod export;
+mod field;
 mod geometry;
 mod id;
+mod influence;
 mod message;
+mod newborn;
 mod objective;
 mod params;
 mod random;
@@ -87,14 +91,18 @@ pub mod space;
 mod world;
 
 pub use abi::{ComponentTable, PluginTable};
-pub use agent::{Agent, Context, Neighbours};
+pub use agent::{Agent, Context, Neighbours, Prepared};
 pub use attribute::{Attribute, AttributeKind, AttributeType, Declaration};
 pub use communication::{Batch, CommunicationModel, Link, Transmission};
-pub use geometry::{Bounds, Point, Vec3, xy};
+pub use environment::{Environment, Habitat};
+pub use field::Field;
+pub use geometry::{Bounds, Point, SpaceKind, Vec3, xy};
 pub use id::{AgentId, GroupId, Timer};
+pub use influence::Influence;
 /// Sines, logarithms and the like that give the same bits on every platform, unlike those of `f64`.
 pub use libm as math;
 pub use message::{Message, Received, UnknownAgent};
+pub use newborn::Newborn;
 pub use objective::{Met, News, Objective};
 pub use params::{Parameters, Refusal, State};
 pub use random::{Draw, Random};
@@ -115,19 +123,21 @@ host! {
     pub use engine::goal::Outcome;
     pub use engine::journal::{Event, EventKind, Topic};
     pub use engine::limits::Limits;
-    pub use engine::population::Name;
+    pub use engine::naming::Name;
+
     pub use engine::post::MessageCounts;
     pub use engine::workers::Execution;
     pub use input::{InputError, expectation};
     pub use plugin::{Component, Instance, Kind, LoadError, Origin, Registry};
-    pub use world::{AgentView, BuildError, Communication, ControlError, Group, Report, Start, World, WorldBuilder};
+    pub use world::{Activation, AgentView, BuildError, Communication, ControlError, Group, Report, Start, World, WorldBuilder};
 }
 
 /// What a plugin needs.
 pub mod prelude {
     pub use crate::{
         Agent, AgentId, Attribute, Batch, Bounds, CommunicationModel, Context, Declaration, Duration,
-        GroupId, Message, Met, Neighbour, News, Objective, Other, Overview, Point, Received, Refusal, Time,
-        Timer, Vec3, View, export_plugin, math, params, xy,
+        Environment, Field, GroupId, Habitat, Message, Met, Neighbour, Newborn, News, Objective, Other,
+        Overview, Point, Prepared, Received, Refusal, SpaceKind, Time, Timer, Vec3, View, export_plugin,
+        math, params, xy,
     };
 }

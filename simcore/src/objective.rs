@@ -1,7 +1,7 @@
 //! The trait that says what a swarm is for.
 
 use crate::attribute::Declaration;
-use crate::geometry::Vec3;
+use crate::geometry::{SpaceKind, Vec3};
 use crate::id::AgentId;
 use crate::params::{Parameters, Refusal, State};
 use crate::view::Overview;
@@ -14,6 +14,8 @@ pub trait Objective: State {
 
     /// The numbers and flags that it sets, which join the run's metrics.
     const METRICS: &'static [Declaration] = &[];
+    /// The kinds of space that it works in. The default, none, stands for all.
+    const SPACES: &'static [SpaceKind] = &[];
     /// Raise it when the serialised form of the state changes.
     const STATE_VERSION: u32 = 1;
 

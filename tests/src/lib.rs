@@ -45,12 +45,14 @@ pub fn library(folder: &'static str) -> PathBuf {
 }
 
 /// The folders of the standard plugins.
-pub const STANDARD: [&str; 3] = ["plugins/motion", "plugins/protocols", "plugins/search"];
+pub const STANDARD: [&str; 4] = ["plugins/classic", "plugins/motion", "plugins/protocols", "plugins/search"];
 
 /// The standard plugins, linked in.
 pub fn bundled() -> Registry {
     let mut registry = Registry::new();
-    for plugin in [&dunlin_motion::PLUGIN, &dunlin_protocols::PLUGIN, &dunlin_search::PLUGIN] {
+    for plugin in
+        [&dunlin_classic::PLUGIN, &dunlin_motion::PLUGIN, &dunlin_protocols::PLUGIN, &dunlin_search::PLUGIN]
+    {
         registry.bundle(plugin).expect("the standard plugins are sound");
     }
     registry

@@ -3,7 +3,7 @@
 use dunlin_tests::{STANDARD, bundled, library};
 use proptest::prelude::*;
 use simcore::scenario::{Run, Scenario};
-use simcore::{Digest, Duration, Execution, Origin, Registry, Time};
+use simcore::{Digest, Duration, EventKind, Execution, Origin, Registry, Time};
 
 use crate::harness::{executions, finish, scenario, seeded, start};
 
@@ -17,11 +17,34 @@ agents:
   ant: { count: 9, sensing: 30, algorithm: ant_colony }
   bird: { count: 45, sensing: 20, algorithm: [{ type: flocking, speed: 30 }, { type: beacon, probability: 0.5 }] }
   drifter: { count: 8, algorithm: [constant_velocity, { type: consensus, rate: 0.01 }] }
+  guard: { count: 2, algorithm: { type: waypoints, points: [[5, 5], [50, 9]], speed: 90 } }
+  particle: { count: 6, algorithm: { type: vicsek, speed: 9 } }
   post: { count: 3, algorithm: [static, echo] }
   rover: { count: 7, algorithm: [aim_random_walk, { type: ping, to: post-0, every: 130ms }] }
   tramp: { count: 12, algorithm: [random_walk, { type: gossip, source: tramp-0 }] }
 objective: { type: find_target, step: 3, radius: 4 }
 ";
+
+/// Uses every standard component that needs a grid.
+const PASTURE: &str = "
+stop: { ticks: 40 }
+record: { events: [message, proximity] }
+space: { type: grid, size: [24, 24], capacity: 3 }
+environment: { type: grass, regrowth: 3 }
+communication: { delay: 2.5s }
+agents:
+  resident: { count: 40, algorithm: schelling }
+  sheep: { count: 200, algorithm: [{ type: sheep, reproduction: 0.5 }, { type: beacon, probability: 0.1 }] }
+  wolf: { count: 50, algorithm: wolf }
+";
+
+const ACTIVATIONS: [&str; 5] = [
+    "synchronous",
+    "sequential",
+    "random",
+    "{ type: random, groups: [wolf] }",
+    "{ type: synchronous, groups: [sheep, wolf] }",
+];
 
 const RADIOS: [&str; 5] = [
     "range",
@@ -92,6 +115,39 @@ proptest! {
 }
 
 #[test]
+fn births_and_deaths_give_one_digest_in_every_activation_and_partitioning() {
+    for (activation, synchronised) in
+        ACTIVATIONS.into_iter().flat_map(|order| [(order, true), (order, false)])
+    {
+        let mut pasture = scenario(PASTURE);
+        pasture
+            .set("activation", activation)
+            .unwrap()
+            .set("partitions", &format!("{{ count: 2, synchronised: {synchronised} }}"))
+            .unwrap();
+        // Recording keeps the dead for longer, until their leaving has been noticed.
+        let unrecorded = digest(pasture.start(&bundled()).unwrap());
+        let digests = executions()
+            .map(|execution| digest(pasture.keep_events().execution(execution).start(&bundled()).unwrap()));
+        assert_eq!(digests, [unrecorded; 4], "{activation}");
+    }
+}
+
+#[test]
+fn keeping_the_dead_changes_nothing_among_the_living() {
+    for activation in ACTIVATIONS {
+        let [cleared, kept] = [false, true].map(|keeps| {
+            let mut run = finish(&format!("{PASTURE}\nactivation: {activation}\nkeep_dead: {keeps}"));
+            let living: Vec<_> = run.world().agents().map(|agent| (agent.name(), agent.position())).collect();
+            let events: Vec<_> = run.drain_events().collect();
+            (living, run.world().metrics(), run.world().messages(), events)
+        });
+        assert!(cleared.3.iter().filter(|event| event.kind == EventKind::Died).count() > 1000);
+        assert!(cleared == kept, "{activation}");
+    }
+}
+
+#[test]
 fn a_large_world_gives_one_digest_while_its_bodies_are_reordered_in_memory() {
     let mut large = scenario(MENAGERIE);
     large
@@ -116,7 +172,7 @@ fn every_standard_plugin_gives_the_same_digest_carried_and_loaded() {
     agreeing.set("objective", "agreement").unwrap();
     let mut untried: Vec<_> =
         loaded.components().filter(|component| *component.origin() != Origin::BuiltIn).collect();
-    for mut scenario in [scenario(MENAGERIE), agreeing] {
+    for mut scenario in [scenario(MENAGERIE), agreeing, scenario(PASTURE)] {
         for execution in executions() {
             let [carried, shared] =
                 [&bundled(), &loaded].map(|registry| scenario.execution(execution).start(registry).unwrap());

@@ -3,17 +3,24 @@
 
 mod harness;
 
+mod activation;
 mod algorithms;
 mod attributes;
 mod bad_input;
+mod classic;
 mod commands;
 mod determinism;
+mod environment;
 mod faults;
+mod graphs;
+mod grids;
 mod messages;
 mod movement;
 mod neighbours;
 mod plugin_boundary;
+mod population;
 mod radio;
 mod ros_maps;
 mod scenarios;
+mod space_laws;
 mod time;

@@ -5,6 +5,7 @@ mod csv_table;
 use std::path::Path;
 
 use simcore::scenario::Run;
+use simcore::space::Graph;
 use simcore::{AttributeValue, Name, World};
 
 use crate::arguments::Format;
@@ -34,7 +35,15 @@ impl Tables {
         Ok(Self {
             agents: CsvTable::create(
                 agents,
-                &header(&body, world.attributes().map(|(name, _)| name.into()).collect()),
+                &header(
+                    &body,
+                    world
+                        .attributes()
+                        .map(|(name, _)| name)
+                        .chain(graph(world).map(|_| "node"))
+                        .map(String::from)
+                        .collect(),
+                ),
             )?,
             metrics: CsvTable::create(metrics, &header(&["population"], world.metric_names().collect()))?,
             events: CsvTable::create(events, &header(&["kind", "agent", "other", "detail"], Vec::new()))?,
@@ -60,7 +69,8 @@ impl Tables {
                     .chain(who)
                     .chain(motion)
                     .chain([Cell::Flag(agent.is_connected())])
-                    .chain(attributes),
+                    .chain(attributes)
+                    .chain(graph(world).and_then(|graph| graph.label_at(agent.position())).map(Cell::Text)),
             )?;
         }
         let metrics = world.metrics().into_iter().map(|(_, value)| value.map_or(Cell::Empty, Cell::Number));
@@ -87,4 +97,8 @@ impl Tables {
         self.add_events(run)?;
         [self.agents, self.metrics, self.events].into_iter().try_for_each(CsvTable::close)
     }
+}
+
+fn graph(world: &World) -> Option<&Graph> {
+    world.space().downcast()
 }

@@ -17,6 +17,7 @@ params! {
 impl Agent for ConstantVelocity {
     type Params = Params;
     type Message = ();
+    const SPACES: &[SpaceKind] = &[SpaceKind::Continuous, SpaceKind::Grid];
 
     fn check(world: &Overview<Params>) -> Result<(), Refusal> {
         match world.params().velocity {

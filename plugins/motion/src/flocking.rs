@@ -24,6 +24,7 @@ params! {
 impl Agent for Bird {
     type Params = Params;
     type Message = ();
+    const SPACES: &[SpaceKind] = &[SpaceKind::Continuous];
 
     fn new(ctx: &mut Context<Self>) -> Self {
         ctx.set_velocity(ctx.random_direction() * ctx.params().speed);

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 
-use crate::walk::Gait;
+use crate::walk::{Gait, OPEN_GROUND};
 
 #[derive(Serialize, Deserialize)]
 pub struct AimRandomWalk {
@@ -11,6 +11,7 @@ pub struct AimRandomWalk {
 impl Agent for AimRandomWalk {
     type Params = Gait;
     type Message = ();
+    const SPACES: &[SpaceKind] = OPEN_GROUND;
 
     fn new(ctx: &mut Context<Self>) -> Self {
         Self { target: ctx.random_free_place() }

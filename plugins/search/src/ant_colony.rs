@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 
 use crate::cells::Cells;
-use crate::walk::Gait;
+use crate::walk::{Gait, OPEN_GROUND};
 
 #[derive(Serialize, Deserialize)]
 pub struct Ant {
@@ -41,6 +41,7 @@ params! {
 impl Agent for Ant {
     type Params = Params;
     type Message = Pheromone;
+    const SPACES: &[SpaceKind] = OPEN_GROUND;
 
     fn check(world: &Overview<Params>) -> Result<(), Refusal> {
         Cells::check(world, world.params().cell)

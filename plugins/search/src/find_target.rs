@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 
-use crate::walk::Gait;
+use crate::walk::{Gait, OPEN_GROUND};
 
 #[derive(Serialize, Deserialize)]
 pub struct FindTarget {
@@ -40,6 +40,9 @@ impl Objective for FindTarget {
     type Params = Params;
 
     fn new(world: &mut Overview<Params>) -> Result<Self, Refusal> {
+        if world.params().step > 0.0 && !OPEN_GROUND.contains(&world.space_kind()) {
+            return Err(Refusal::of("step", "on a graph, the target cannot walk"));
+        }
         let position = match world.params().at {
             Some(at) if !world.bounds().contains(at.0) => {
                 return Err(Refusal::of("at", format!("{at} is outside the space")));

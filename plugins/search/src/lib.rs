@@ -9,7 +9,7 @@ mod random_walk;
 mod walk;
 
 simcore::export_plugin! {
-    /// Takes a small random step on every tick.
+    /// Takes a small random step on every tick, or on a graph a random edge.
     agent "random_walk" => random_walk::RandomWalk,
     /// Walks straight to one random free place after another.
     agent "aim_random_walk" => aim_random_walk::AimRandomWalk,

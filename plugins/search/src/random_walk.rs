@@ -27,6 +27,9 @@ impl Agent for RandomWalk {
 
     fn step(&mut self, ctx: &mut Context<Self>) {
         let (here, Params { step, tries }) = (ctx.position(), ctx.params());
+        if ctx.space_kind() == SpaceKind::Graph {
+            return ctx.move_to(ctx.random_adjacent(here).unwrap_or(here));
+        }
         let mut candidates = (0..*tries).map(|_| within_edges(ctx, here + random_offset(ctx, *step)));
         if let Some(next) = candidates.find(|&next| ctx.is_clear(here, next)) {
             ctx.move_to(next);

@@ -2,6 +2,9 @@
 
 use simcore::prelude::*;
 
+/// The spaces in which there is a straight line to walk along.
+pub const OPEN_GROUND: &[SpaceKind] = &[SpaceKind::Continuous, SpaceKind::Grid];
+
 params! {
     pub struct Gait {
         /// How far it walks in a tick.

@@ -26,6 +26,15 @@ impl Hook {
     pub const REACH: Self = Self(8);
     pub const TRANSMIT: Self = Self(9);
     pub const ARRIVE: Self = Self(10);
+    /// An algorithm answers a question for its whole group. It has no state.
+    pub const PREPARE: Self = Self(11);
+    /// An environment says how large its cells are. There is no state yet.
+    pub const TILE: Self = Self(12);
+
+    /// Whether it runs for no member, with a random stream of its own.
+    pub fn is_stateless(self) -> bool {
+        matches!(self, Self::CHECK | Self::PREPARE | Self::TILE)
+    }
 }
 
 /// Runs one hook for a list of agents of one group. A component that is not an algorithm gets a
@@ -61,4 +70,13 @@ pub(crate) struct Call<'a> {
     /// The role's random streams, indexed like `states`.
     pub randoms: *const Random,
     pub cues: &'a Cues<'a>,
+    /// The copy of the environment that a component with no body sees, or [`Self::BY_ID`].
+    pub copy: u32,
+    /// What `PREPARE` answered on this tick, for each copy. Empty outside the agents' steps.
+    pub prepared: Slice<'a, *mut c_void>,
+}
+
+impl Call<'_> {
+    /// Each draft sees the copy of its own partition.
+    pub const BY_ID: u32 = u32::MAX;
 }

@@ -20,6 +20,10 @@ pub(crate) struct Cues<'a> {
     pub news: Option<&'a Cell<Judgement>>,
     pub reach: Option<&'a Cell<Reach>>,
     pub traffic: Option<&'a Traffic<'a>>,
+    /// Takes an answer for [`ComponentTable::release`](super::ComponentTable). An algorithm that
+    /// leaves it null is not asked again.
+    pub prepared: Option<&'a Cell<*mut c_void>>,
+    pub cell_side: Option<&'a Cell<f64>>,
 }
 
 /// Items dealt out to the drafts of a call.

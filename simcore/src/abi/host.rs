@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::{Sink, Slice, Text};
+use super::{Sink, Slice, Span, Text};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
 use crate::random::Random;
@@ -51,6 +51,39 @@ impl Address<'_> {
     pub const BY_NAME: u64 = u64::MAX - 2;
 }
 
+/// An agent to add.
+#[repr(C)]
+pub(crate) struct Birth<'a> {
+    pub group: Text<'a>,
+    /// Otherwise the host draws a place.
+    pub is_placed: bool,
+    pub place: Vec3,
+    pub velocity: Vec3,
+    pub gifts: Slice<'a, Gift>,
+    pub bytes: Slice<'a, u8>,
+}
+
+/// A state or an attribute that a newborn starts with.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(crate) struct Gift {
+    /// The role's place in its group's list, or the attribute's key.
+    pub key: u64,
+    /// The attribute's value, as the scene would show it.
+    pub number: f64,
+    /// The state or the text, in [`Birth::bytes`].
+    pub bytes: Span,
+    pub is_state: bool,
+}
+
+/// The agents whose ids leave this remainder.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Share {
+    pub remainder: u32,
+    pub divisor: u32,
+}
+
 /// How a call went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
@@ -69,6 +102,12 @@ pub(crate) const NO_SEAT: u32 = u32::MAX;
 
 /// Stands for the draft's own agent where a seat is expected.
 pub(crate) const OWN_SEAT: u32 = u32::MAX - 1;
+
+/// Stands for an agent that has died and is no longer held.
+pub(crate) const FORMER_SEAT: u32 = u32::MAX - 2;
+
+/// Stands for the environment where a seat is expected.
+pub(crate) const COMMON_SEAT: u32 = u32::MAX - 3;
 
 type Session = *mut c_void;
 
@@ -91,10 +130,10 @@ pub(crate) struct Host {
     pub distance: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> f64,
     /// The number of living agents.
     pub population: unsafe extern "C" fn(Session, draft: usize) -> u64,
-    /// The seat of the agent at this address, or [`NO_SEAT`].
+    /// The seat of the agent at this address, [`FORMER_SEAT`] or [`NO_SEAT`].
     pub find: unsafe extern "C" fn(Session, draft: usize, &Address) -> u32,
     pub name: unsafe extern "C" fn(Session, seat: u32, out: &Sink),
-    /// Reads a text attribute of a seat, or of [`OWN_SEAT`].
+    /// Reads a text attribute of a seat, [`OWN_SEAT`] or [`COMMON_SEAT`].
     pub text: unsafe extern "C" fn(Session, draft: usize, seat: u32, key: u64, out: &Sink),
     pub set_text: unsafe extern "C" fn(Session, draft: usize, key: u64, Text),
     /// Copies the message. False if no agent has the name.
@@ -106,6 +145,17 @@ pub(crate) struct Host {
     pub tell: unsafe extern "C" fn(Session, AgentId),
     /// The number that stands for a reason to lose a message.
     pub reason: unsafe extern "C" fn(Session, Text) -> u32,
+    /// Asks leave to go through the scene's agents, and says which of them the asker may see.
+    pub survey: unsafe extern "C" fn(Session, draft: usize, with_dead: bool) -> Share,
+    /// Whether a place is free and has room for one more.
+    pub is_vacant: unsafe extern "C" fn(Session, place: &Vec3) -> bool,
+    pub random_vacant: unsafe extern "C" fn(Session, &Random, out: &mut Vec3) -> bool,
+    /// Lists the places one step away. Valid until asked again.
+    pub adjacent: unsafe extern "C" fn(Session, place: &Vec3, out: *mut Slice<Vec3>),
+    pub spawn: unsafe extern "C" fn(Session, draft: usize, &Birth),
+    pub kill: unsafe extern "C" fn(Session, draft: usize, AgentId),
+    /// Sets one of [`Commons::cells`](super::Commons::cells) at the next Apply, or adds to it.
+    pub write_cell: unsafe extern "C" fn(Session, draft: usize, cell: usize, adds: bool, value: f64),
     /// Whether the engine has found fault with the call, which should then return false.
     pub has_failed: unsafe extern "C" fn(Session) -> bool,
 }

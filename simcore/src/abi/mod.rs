@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod call;
+mod commons;
 mod cues;
 mod host;
 mod port;
@@ -14,6 +15,7 @@ mod slice;
 mod table;
 
 pub(crate) use call::*;
+pub(crate) use commons::*;
 pub(crate) use cues::*;
 pub(crate) use host::*;
 pub(crate) use port::*;

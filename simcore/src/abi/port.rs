@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::{Address, Body, Call, Found, NO_SEAT, Scene, Sink, Slice, Text};
+use super::{Address, Birth, Body, Call, FORMER_SEAT, Found, NO_SEAT, Scene, Share, Sink, Slice, Text};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
 use crate::random::Random;
@@ -194,9 +194,52 @@ impl<'w> Port<'w> {
         ask_or_stop!(self, population(self.index)) as usize
     }
 
-    pub fn find(self, address: &Address) -> Option<&'w Body> {
+    /// The outer `None` is an unknown agent, and the inner one an agent that is no longer held.
+    pub fn find(self, address: &Address) -> Option<Option<&'w Body>> {
         let seat = ask_or_stop!(self, find(self.index, address));
-        (seat != NO_SEAT).then(|| self.scene().seated(seat))
+        (seat != NO_SEAT).then(|| (seat != FORMER_SEAT).then(|| self.scene().seated(seat)))
+    }
+
+    pub fn survey(self, with_dead: bool) -> Share {
+        ask_or_stop!(self, survey(self.index, with_dead))
+    }
+
+    /// Which copy of the environment, and of a prepared answer, the asker sees.
+    #[inline]
+    pub fn copy(self) -> usize {
+        match (self.scene().copies, self.call.copy) {
+            (1, _) => 0,
+            (copies, Call::BY_ID) => (self.id_of(&self.draft.get()).0 % u64::from(copies)) as usize,
+            (_, copy) => copy as usize,
+        }
+    }
+
+    pub fn is_vacant(self, place: Vec3) -> bool {
+        ask_or_stop!(self, is_vacant(&place))
+    }
+
+    pub fn random_vacant(self, random: &Random) -> Option<Vec3> {
+        let mut place = Vec3::ZERO;
+        ask_or_stop!(self, random_vacant(random, &mut place)).then_some(place)
+    }
+
+    /// Lends the places to `take`, which must not ask for more.
+    pub fn adjacent<T>(self, place: Vec3, take: impl FnOnce(&[Vec3]) -> T) -> T {
+        let mut places = Slice::new(&[]);
+        ask_or_stop!(self, adjacent(&place, &raw mut places));
+        take(places.get())
+    }
+
+    pub fn spawn(self, birth: &Birth) {
+        ask_or_stop!(self, spawn(self.index, birth));
+    }
+
+    pub fn kill(self, agent: AgentId) {
+        ask_or_stop!(self, kill(self.index, agent));
+    }
+
+    pub fn write_cell(self, cell: usize, adds: bool, value: f64) {
+        ask_or_stop!(self, write_cell(self.index, cell, adds, value));
     }
 
     pub fn name(self, seat: u32) -> String {

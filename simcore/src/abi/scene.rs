@@ -1,7 +1,7 @@
 //! The world as every component in a call may read it, without calling back.
 
-use super::{Slice, Span, Text};
-use crate::geometry::{Bounds, Vec3};
+use super::{Commons, Slice, Span, Text};
+use crate::geometry::{Bounds, SpaceKind, Vec3};
 use crate::id::GroupId;
 use crate::time::Clock;
 
@@ -35,6 +35,8 @@ impl Body {
     pub const MOVE_BY: u16 = 1 << 8;
     /// On a draft: move to the place in [`Call::moves`](super::Call::moves).
     pub const MOVE_TO: u16 = 1 << 9;
+    /// On a draft, beside `MOVE_TO`: pass over whatever lies between.
+    pub const JUMP: u16 = 1 << 11;
     /// On a draft: the velocity was set.
     pub const STEERED: u16 = 1 << 10;
 
@@ -77,6 +79,14 @@ pub(crate) struct Scene<'a> {
     pub bounds: Bounds,
     /// Whether the space is a torus.
     pub wraps: bool,
+    pub kind: SpaceKind,
+    /// How many agents fit into one place, or 0 for any number.
+    pub capacity: u32,
+    /// An agent's partition is its id modulo this.
+    pub partitions: u32,
+    /// How many copies of the environment there are: 1, or `partitions` if they are unsynchronised.
+    pub copies: u32,
+    pub commons: Commons<'a>,
     /// By row.
     pub bodies: Slice<'a, Body>,
     /// The row of each seat.

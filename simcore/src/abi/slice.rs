@@ -60,6 +60,13 @@ impl<'a, T> Slice<'a, Cell<T>> {
     pub fn writable(items: &'a mut [T]) -> Self {
         Self::new(Cell::from_mut(items).as_slice_of_cells())
     }
+
+    /// Lends items that the ABI forbids the other side to write.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub fn read_only(items: &'a [T]) -> Self {
+        Self { first: items.as_ptr().cast(), len: items.len(), borrow: PhantomData }
+    }
 }
 
 /// UTF-8 text with no terminator.

@@ -33,6 +33,7 @@ impl KindCode {
     pub const AGENT: Self = Self(0);
     pub const OBJECTIVE: Self = Self(1);
     pub const COMMUNICATION: Self = Self(2);
+    pub const ENVIRONMENT: Self = Self(3);
 }
 
 /// One algorithm, objective or model with its type erased.
@@ -53,6 +54,8 @@ pub struct ComponentTable {
     pub(crate) run: unsafe extern "C" fn(instance: *const c_void, call: &Call) -> bool,
     pub(crate) state: &'static ValueTable,
     pub(crate) message: &'static ValueTable,
+    /// Frees an answer of the `PREPARE` hook.
+    pub(crate) release: unsafe extern "C" fn(prepared: *mut c_void),
 }
 
 /// A type whose values the host stores, and may move to another address or thread.

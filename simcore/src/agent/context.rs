@@ -2,29 +2,31 @@
 
 use std::ops::Deref;
 
-use super::Agent;
+use super::{Agent, Prepared};
 use crate::abi::{Address, Body, GroupFacts, Port, Sightings};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, GroupId, Timer};
+use crate::influence::Influence;
 use crate::message::{Message, Received, UnknownAgent, encode, kind_of};
+use crate::newborn::Newborn;
 use crate::time::Duration;
-use crate::view::{Neighbour, View};
+use crate::view::Neighbour;
 
-/// An agent's senses and limbs. It dereferences to [`View`] for the clock, the space, the
-/// population, attributes and random draws.
+/// An agent's senses and limbs. It dereferences to [`Influence`] for births, deaths and fields,
+/// and through that to [`View`](crate::View) for the clock, the space, the population and attributes.
 ///
 /// What an agent does here takes effect at the next Apply.
 pub struct Context<'w, A: Agent> {
-    view: View<'w>,
+    influence: Influence<'w>,
     params: &'w A::Params,
 }
 
 impl<'w, A: Agent> Deref for Context<'w, A> {
-    type Target = View<'w>;
+    type Target = Influence<'w>;
 
     #[inline]
-    fn deref(&self) -> &View<'w> {
-        &self.view
+    fn deref(&self) -> &Influence<'w> {
+        &self.influence
     }
 }
 
@@ -32,7 +34,7 @@ impl<'w, A: Agent> Deref for Context<'w, A> {
 impl<'w, A: Agent> Context<'w, A> {
     #[inline]
     pub(crate) fn new(port: Port<'w>, params: &'w A::Params) -> Self {
-        Self { view: View { port }, params }
+        Self { influence: Influence::new(port), params }
     }
 
     #[inline]
@@ -83,6 +85,36 @@ impl<'w, A: Agent> Context<'w, A> {
     }
 }
 
+/// Life and death, and the rest of its group.
+impl<'w, A: Agent> Context<'w, A> {
+    /// A newborn of its own group at its own place, with this state in the running role.
+    pub fn offspring(&self, state: &A) -> Newborn<'w> {
+        Newborn::of(self.group_name(self.group())).at(self.position()).state(self.role(), state)
+    }
+
+    /// Kills the agent itself, at the next Apply.
+    pub fn die(&self) {
+        self.kill(self.id());
+    }
+
+    /// Whether an agent is in its own partition, synchronised or not.
+    pub fn shares_partition_with(&self, other: AgentId) -> bool {
+        let partitions = u64::from(self.port.scene().partitions);
+        self.id().0 % partitions == other.0 % partitions
+    }
+
+    /// What [`Agent::prepare`] answered on this tick. Only `step`, `on_enter` and `on_leave` may ask.
+    pub fn prepared<T: 'static>(&self) -> &'w T {
+        let Some(Prepared(Some(answer))) = Prepared::of(self.port) else {
+            self.fail("it read a prepared answer outside its step, or has no `prepare`")
+        };
+        let wanted = std::any::type_name::<T>();
+        answer
+            .downcast_ref()
+            .unwrap_or_else(|| self.fail(format_args!("its prepared answer is no `{wanted}`")))
+    }
+}
+
 /// Sensing and moving.
 impl<'w, A: Agent> Context<'w, A> {
     /// Where it is.
@@ -114,7 +146,8 @@ impl<'w, A: Agent> Context<'w, A> {
     pub fn set_velocity(&self, velocity: Vec3) {
         self.port.edit(|body| {
             body.velocity = velocity;
-            body.flags = body.flags & !(Body::PASSING | Body::MOVE_BY | Body::MOVE_TO) | Body::STEERED;
+            body.flags =
+                body.flags & !(Body::PASSING | Body::MOVE_BY | Body::MOVE_TO | Body::JUMP) | Body::STEERED;
         });
     }
 
@@ -124,16 +157,24 @@ impl<'w, A: Agent> Context<'w, A> {
         self.ask_to_move(Body::MOVE_BY, offset);
     }
 
-    /// Moves straight to a place, once. On a tick this takes the place of any velocity.
+    /// Moves straight to a place, once. On a tick this takes the place of any velocity. On a graph it
+    /// is stopped unless an edge leads there.
     #[inline]
     pub fn move_to(&self, place: Vec3) {
         self.ask_to_move(Body::MOVE_TO, place);
     }
 
+    /// Goes to a place at once, whatever lies between and whatever its `max_speed`, as a household
+    /// that moves does, and comes to rest. It is stopped only if the place is not free, or has no room.
+    #[inline]
+    pub fn jump_to(&self, place: Vec3) {
+        self.ask_to_move(Body::MOVE_TO | Body::JUMP, place);
+    }
+
     #[inline]
     fn ask_to_move(&self, how: u16, vector: Vec3) {
         self.port.call.moves.get()[self.port.index].set(vector);
-        self.port.edit(|body| body.flags = body.flags & !(Body::MOVE_BY | Body::MOVE_TO) | how);
+        self.port.edit(|body| body.flags = body.flags & !(Body::MOVE_BY | Body::MOVE_TO | Body::JUMP) | how);
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod context;
 
+use std::any::Any;
+
 pub use context::{Context, Neighbours};
 
 use crate::attribute::Declaration;
+use crate::geometry::SpaceKind;
 use crate::id::{AgentId, Timer};
 use crate::message::{Message, Received};
 use crate::objective::News;
@@ -27,6 +30,8 @@ pub trait Agent: State {
     /// Must be true for [`on_enter`](Self::on_enter) and [`on_leave`](Self::on_leave) to be called,
     /// since following who is in range has a cost.
     const NOTICES_PROXIMITY: bool = false;
+    /// The kinds of space that it works in. The default, none, stands for all.
+    const SPACES: &'static [SpaceKind] = &[];
     /// Raise it when the serialised form of the state changes.
     const STATE_VERSION: u32 = 1;
 
@@ -38,6 +43,13 @@ pub trait Agent: State {
 
     /// Makes the state of a new agent.
     fn new(ctx: &mut Context<Self>) -> Self;
+
+    /// Answers once, before a tick's steps, a question that every agent of the group would ask of
+    /// the whole population. They read the answer with [`Context::prepared`]. An unsynchronised
+    /// partition gets an answer of its own.
+    fn prepare(world: &Overview<Self::Params>) -> Prepared {
+        Prepared(None)
+    }
 
     /// Runs once on every tick.
     fn step(&mut self, ctx: &mut Context<Self>) {}
@@ -56,4 +68,14 @@ pub trait Agent: State {
 
     /// The objective is met, and this agent is among those who are told.
     fn on_objective(&mut self, ctx: &mut Context<Self>, news: News) {}
+}
+
+/// The answer of [`Agent::prepare`].
+pub struct Prepared(pub(crate) Option<Box<dyn Any + Send + Sync>>);
+
+impl Prepared {
+    /// An answer of any type.
+    pub fn new(answer: impl Any + Send + Sync) -> Self {
+        Self(Some(Box::new(answer)))
+    }
 }

@@ -71,7 +71,7 @@ impl Excerpt {
             ends
         };
         let width = tail.char_indices().find(is_past_end).map_or(tail.len(), |(end, _)| end);
-        let line = 1 + before.matches('\n').count();
+        let line = 1 + before.matches('\n').count().max(before.matches('\r').count());
         Self {
             origin: origin.into(),
             line,

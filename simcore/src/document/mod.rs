@@ -18,9 +18,11 @@ const MOST_BYTES: u64 = 16 << 20;
 /// The text of a file of at most `most_bytes`, with or without a byte-order mark.
 pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String, String> {
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes));
+    let stated = path.metadata().map_or(0, |metadata| metadata.len());
+    let allowance = if stated > most_bytes { 0 } else { most_bytes + 1 };
+    let read = std::fs::File::open(path).and_then(|file| file.take(allowance).read_to_end(&mut bytes));
     read.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    if bytes.len() as u64 > most_bytes {
+    if stated.max(bytes.len() as u64) > most_bytes {
         return Err(format!("{} is larger than the limit of {} MB", path.display(), most_bytes >> 20));
     }
     match encoding_rs::UTF_8.decode(&bytes) {
@@ -57,6 +59,13 @@ impl Document {
         // Files written on Windows separate folders with a backslash.
         let path = folder.join(written.replace('\\', "/"));
         path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+    }
+
+    /// Does the same to a value of the tree, if it is text.
+    pub fn make_absolute(&self, value: Option<&mut Value>) {
+        if let Some(Value::String(path)) = value {
+            *path = self.beside(path).display().to_string();
+        }
     }
 
     /// A top-level value exactly as the file spells it, such as `1.10`.

@@ -60,7 +60,8 @@ impl<'a> Digester<'a> {
         post: &Post,
     ) -> Result<(), RunError> {
         let population = &self.swarm.population;
-        for body in population.in_id_order() {
+        let held = population.rows.iter().map(|&row| &population.bodies[row as usize]);
+        for body in held.filter(|body| body.is_alive() || self.swarm.society.keeps_dead) {
             let (id, keys, group) =
                 (population.id(body.seat), population.keys(body.group), body.group.index());
             let values = population.attributes.of(body, keys);
@@ -85,7 +86,15 @@ impl<'a> Digester<'a> {
 
     pub fn add_solo(&mut self, solo: &Solo) -> Result<(), RunError> {
         self.add(&solo.values);
-        self.add_state(&solo.role, 0, None)
+        (0..solo.role.members()).try_for_each(|member| self.add_state(&solo.role, member, None))
+    }
+
+    /// The numbers that the next newborns will get, and the environment's fields and texts.
+    pub fn add_commons(&mut self) {
+        let Swarm { population, commons, .. } = self.swarm;
+        population.groups.iter().for_each(|group| self.add(&group.numbers.issued()));
+        commons.cells.chunks(1024).for_each(|cells| self.add(&cells));
+        self.add(&commons.texts);
     }
 
     fn add_state(&mut self, role: &Role, member: usize, seat: Option<u32>) -> Result<(), RunError> {

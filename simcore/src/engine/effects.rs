@@ -1,6 +1,8 @@
 //! What components have asked for and the world has not yet applied.
 
 use super::attributes::Attributes;
+use super::births::Birth;
+use super::commons::CellWrite;
 use super::error::RunError;
 use super::outbox::Outbox;
 use super::swarm::Swarm;
@@ -27,8 +29,10 @@ pub(crate) enum Cause {
         message: String,
     },
     Move(Vec3),
-    /// More letters or timers than the limit on messages allows.
-    Flood,
+    /// A velocity or a move by an offset, on a graph.
+    OffEdges,
+    /// More requests than this limit allows.
+    Flood(&'static str, usize),
 }
 
 pub(crate) struct Failure {
@@ -48,8 +52,47 @@ impl Failure {
             Cause::Move(vector) => {
                 RunError::Move { agent: agent.unwrap_or_default(), at, vector: Point(vector).to_string() }
             }
-            Cause::Flood => swarm.limit_passed("messages", swarm.limits.messages, self.seat.into_iter()),
+            Cause::OffEdges => RunError::OffEdges { agent: agent.unwrap_or_default(), at },
+            Cause::Flood(limit, value) => swarm.limit_passed(limit, value, self.seat.into_iter()),
         }
+    }
+}
+
+/// What reaches beyond the asker, and so must be put in order before it takes effect.
+#[derive(Default)]
+pub(crate) struct Requests {
+    pub timers: Vec<TimerOrder>,
+    pub cell_writes: Vec<CellWrite>,
+    /// The killer and the victim.
+    pub deaths: Vec<(u32, u32)>,
+    pub births: Vec<Birth>,
+}
+
+impl Requests {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.timers.is_empty() & self.cell_writes.is_empty() & self.deaths.is_empty() & self.births.is_empty()
+    }
+
+    #[inline]
+    pub fn append(&mut self, other: &mut Self) {
+        fn take_over<T>(own: &mut Vec<T>, theirs: &mut Vec<T>) {
+            if own.is_empty() { std::mem::swap(own, theirs) } else { own.append(theirs) }
+        }
+        if !other.is_empty() {
+            take_over(&mut self.timers, &mut other.timers);
+            take_over(&mut self.cell_writes, &mut other.cell_writes);
+            take_over(&mut self.deaths, &mut other.deaths);
+            take_over(&mut self.births, &mut other.births);
+        }
+    }
+
+    /// By the ids of those who asked, and then in the order of asking.
+    pub fn sort(&mut self) {
+        self.timers.sort_by_key(|order| order.seat);
+        self.cell_writes.sort_by_key(|write| write.seat);
+        self.deaths.sort_by_key(|&(killer, _)| killer);
+        self.births.sort_by_key(|birth| birth.parent);
     }
 }
 
@@ -64,7 +107,7 @@ pub(crate) struct Effects {
     /// The seat, the attribute's key and the text.
     pub texts: Vec<(u32, u64, String)>,
     pub outbox: Outbox,
-    pub timers: Vec<TimerOrder>,
+    pub requests: Requests,
     pub told: Vec<AgentId>,
     /// That of the lowest id so far.
     pub failure: Option<Failure>,
@@ -84,13 +127,8 @@ impl Effects {
     /// Makes the changes to bodies and attributes, which concern one agent each.
     #[inline]
     pub fn write_to(&mut self, swarm: &mut Swarm) {
-        // Following many moves one by one costs more than sorting afresh.
-        if std::mem::take(&mut self.any_moved) && self.bodies.len() > 8 + swarm.population.living / 8 {
-            swarm.outdate_indexes();
-        }
-        for changed in self.bodies.drain(..) {
-            swarm.edit(changed.seat, |body| *body = changed);
-        }
+        self.any_moved = false;
+        self.bodies.drain(..).for_each(|changed| swarm.replace(changed));
         let population = &mut swarm.population;
         self.writes.drain(..).for_each(|(at, value)| population.attributes.values[at as usize] = value);
         for (seat, key, text) in self.texts.drain(..) {

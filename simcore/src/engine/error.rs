@@ -40,6 +40,11 @@ pub enum RunError {
     #[error("{agent} made a move that is not finite at {at}: {vector}")]
     #[non_exhaustive]
     Move { agent: String, at: Moment, vector: String },
+    #[error(
+        "{agent} set a velocity or moved by an offset at {at}; on a graph, agents `move_to` an adjacent node"
+    )]
+    #[non_exhaustive]
+    OffEdges { agent: String, at: Moment },
     #[error("the limit of {value} {limit} (`limits.{limit}`) was passed at {at}, by {culprits}")]
     #[non_exhaustive]
     Limit { limit: &'static str, value: usize, at: Moment, culprits: String },

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::effects::Failure;
 use super::error::Moment;
 use super::journal::{EventKind, Journal, NO_AGENT};
-use super::population::Name;
+use super::naming::Name;
 use super::solo::Solo;
 use super::swarm::Swarm;
 use crate::abi::{Cues, Hook, Judgement};

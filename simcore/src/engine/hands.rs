@@ -20,6 +20,12 @@ impl<T> Hands<T> {
         self.items.clear();
     }
 
+    /// Leaves each of this many agents with nothing.
+    pub fn reset(&mut self, agents: usize) {
+        self.clear();
+        self.spans.resize(agents, Span::default());
+    }
+
     /// What was dealt to an agent; nothing if it is newer than the deal.
     pub fn of(&self, agent: usize) -> &[T] {
         self.spans.get(agent).map_or(&[], |span| &self.items[span.range()])
@@ -27,7 +33,7 @@ impl<T> Hands<T> {
 
     /// Deals the items added since the last call to the next agent.
     #[inline]
-    pub fn close(&mut self) {
+    fn close(&mut self) {
         let start = self.spans.last().map_or(0, |span| span.end);
         self.spans.push(Span { start, end: self.items.len() as u32 });
     }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::error::Moment;
-use super::population::{Name, Population};
+use super::naming::Name;
+use super::population::Population;
 use crate::time::Clock;
 
 /// What happened.

@@ -8,7 +8,8 @@ crate::params! {
         /// The most agents that may be alive.
         #[schemars(range(max = 1_000_000_000))]
         pub agents: usize = 20_000_000,
-        /// The most deliveries that may be queued, and likewise the most timers.
+        /// The most deliveries that may be queued, and likewise the most timers, and the most kills or
+/// writes to fields that may wait for one Apply.
         #[schemars(range(max = 2_000_000_000))]
         pub messages: usize = 50_000_000,
         /// The most rounds of handlers in one instant.

@@ -7,6 +7,7 @@ use crate::attribute::AttributeKind;
 use crate::geometry::Vec3;
 use crate::neighbours::{Hits, Index, Lattice, Purpose, Radius};
 use crate::random::Random;
+use crate::space::Graph;
 
 pub(crate) const BUILT_IN: [&str; 4] = ["mean_neighbours", "polarisation", "min_separation", "components"];
 pub(crate) const STATISTICS: [&str; 3] = ["mean", "min", "max"];
@@ -27,15 +28,8 @@ fn neighbour_graph(swarm: &Swarm) -> (u64, usize) {
     let mut parents: Vec<u32> = (0..population.bodies.len() as u32).collect();
     let (mut links, mut components) = (0, population.living);
     for row in index.tags() {
-        let body = &population.bodies[row as usize];
         hits.len = 0;
-        index.query(
-            &*swarm.space,
-            body.position,
-            population.groups[body.group.index()].sensing,
-            row,
-            &mut hits,
-        );
+        swarm.sense(index, row, &mut hits);
         links += hits.len as u64;
         let mut own = root(&mut parents, row);
         for &other in hits.tags() {
@@ -64,6 +58,9 @@ fn root(parents: &mut [u32], mut row: u32) -> u32 {
 fn min_separation(swarm: &Swarm) -> Option<f64> {
     let (population, space, random) = (&swarm.population, &*swarm.space, Random::new(0));
     let living: Vec<&Body> = population.bodies.iter().filter(|body| body.is_alive()).collect();
+    if let Some(graph) = space.downcast::<Graph>() {
+        return graph.least_distance(living.iter().map(|body| body.position));
+    }
     let sampled =
         (1..living.len()).map(|nth| space.distance(living[nth].position, living[random.below(nth)].position));
     let mut least = sampled.reduce(f64::min)?;

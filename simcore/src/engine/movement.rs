@@ -1,12 +1,14 @@
 //! Turns the velocity or move on a draft into a legal new position.
 
+use super::effects::Cause;
 use crate::abi::Body;
-use crate::geometry::Vec3;
-use crate::space::{Space, Travel, aim};
+use crate::geometry::{SpaceKind, Vec3};
+use crate::space::{Grid, Space, Travel, aim};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mover<'a> {
     pub space: &'a dyn Space,
+    pub kind: SpaceKind,
     pub is_flat: bool,
     pub max_speed: f64,
     /// The tick length in seconds; infinite in a run without ticks.
@@ -16,19 +18,29 @@ pub(crate) struct Mover<'a> {
 }
 
 impl Mover<'_> {
-    /// Moves the draft, and says whether its position changed. An error is a vector that is not finite.
+    /// Moves the draft, and says whether its position changed.
     #[inline]
-    pub fn settle(&self, body: &mut Body, asked: Vec3) -> Result<bool, Vec3> {
+    pub fn settle(&self, body: &mut Body, asked: Vec3) -> Result<bool, Cause> {
         if body.has(Body::STEERED) {
             body.velocity = capped(self.usable(body.velocity)?, self.max_speed);
         }
+        if self.kind == SpaceKind::Graph
+            && (body.has(Body::MOVE_BY) || (body.has(Body::STEERED) && body.velocity != Vec3::ZERO))
+        {
+            return Err(Cause::OffEdges);
+        }
         let from = body.position;
-        if body.has(Body::MOVE_BY | Body::MOVE_TO) {
+        if body.has(Body::JUMP) {
+            let place = self.usable(asked)?;
+            let is_free = self.space.is_free(place);
+            body.position = if is_free { self.space.travel(place, place).place() } else { from };
+            body.flags =
+                body.flags & !(Body::STOPPED | Body::PASSING) | if is_free { 0 } else { Body::STOPPED };
+            body.velocity = Vec3::ZERO;
+        } else if body.has(Body::MOVE_BY | Body::MOVE_TO) {
             let asked = self.usable(asked)?;
             let to = if body.has(Body::MOVE_BY) { from + asked } else { aim(self.space, from, asked) };
-            let farthest = if self.max_speed == 0.0 { 0.0 } else { self.max_speed * self.tick_seconds };
-            let step = capped(to - from, farthest);
-            self.travel(body, if step == to - from { to } else { from + step })?;
+            self.travel(body, self.within_reach(from, to))?;
             if self.is_tick {
                 body.velocity = self.space.offset(from, body.position) / self.tick_seconds;
                 body.flags |= Body::PASSING;
@@ -39,25 +51,44 @@ impl Mover<'_> {
             }
             body.flags &= !(Body::PASSING | Body::STOPPED);
             if body.velocity != Vec3::ZERO {
-                self.travel(body, from + body.velocity * self.tick_seconds)?;
+                let to = from + body.velocity * self.tick_seconds;
+                self.travel(
+                    body,
+                    if self.kind == SpaceKind::Grid { self.within_reach(from, to) } else { to },
+                )?;
             }
         }
         Ok(body.position != from)
     }
 
+    /// Shortens a move to what the group's speed allows.
     #[inline]
-    fn usable(&self, vector: Vec3) -> Result<Vec3, Vec3> {
+    fn within_reach(&self, from: Vec3, to: Vec3) -> Vec3 {
+        let farthest = if self.max_speed == 0.0 { 0.0 } else { self.max_speed * self.tick_seconds };
+        if farthest == f64::INFINITY || !to.is_finite() {
+            return to;
+        }
+        let step = match self.space.downcast::<Grid>() {
+            Some(grid) => grid.shortened(to - from, farthest),
+            None if self.kind == SpaceKind::Graph => (to - from) * f64::from(farthest >= 1.0),
+            None => capped(to - from, farthest),
+        };
+        if step == to - from { to } else { from + step }
+    }
+
+    #[inline]
+    fn usable(&self, vector: Vec3) -> Result<Vec3, Cause> {
         if vector.is_finite() {
             Ok(if self.is_flat { vector.with_z(0.0) } else { vector })
         } else {
-            Err(vector)
+            Err(Cause::Move(vector))
         }
     }
 
     #[inline]
-    fn travel(&self, body: &mut Body, to: Vec3) -> Result<(), Vec3> {
+    fn travel(&self, body: &mut Body, to: Vec3) -> Result<(), Cause> {
         if !to.is_finite() {
-            return Err(to);
+            return Err(Cause::Move(to));
         }
         let travel = self.space.travel(body.position, to);
         body.position = travel.place();
@@ -71,7 +102,7 @@ impl Mover<'_> {
 }
 
 #[inline]
-fn capped(vector: Vec3, longest: f64) -> Vec3 {
+pub(crate) fn capped(vector: Vec3, longest: f64) -> Vec3 {
     if longest == f64::INFINITY || vector.length() <= longest {
         return vector;
     }

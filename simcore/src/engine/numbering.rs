@@ -1,19 +1,27 @@
 //! Numbers that are handed out in order and never reused.
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
 /// The numbers of the agents that are still held, ascending, with look-up both ways.
 #[derive(Default)]
 pub(crate) struct Numbering {
     held: Vec<u64>,
     issued: u64,
+    /// The numbers from this one on are all held, at the end.
+    unbroken_from: u64,
+    /// The places of the earlier ones, filled when someone asks.
+    earlier: OnceLock<FxHashMap<u64, u32>>,
 }
 
 impl Numbering {
-    /// Hands out the next `count` numbers.
-    pub fn issue(&mut self, count: usize) -> std::ops::Range<u64> {
-        let numbers = self.issued..self.issued + count as u64;
-        self.held.extend(numbers.clone());
-        self.issued = numbers.end;
-        numbers
+    /// Hands out the next number.
+    #[inline]
+    pub fn issue(&mut self) -> u64 {
+        self.held.push(self.issued);
+        self.issued += 1;
+        self.issued - 1
     }
 
     pub fn issued(&self) -> u64 {
@@ -28,6 +36,19 @@ impl Numbering {
     /// The place of a number among those held.
     #[inline]
     pub fn index_of(&self, number: u64) -> Option<u32> {
-        (number < self.issued).then_some(number as u32)
+        if number >= self.unbroken_from {
+            return (number < self.issued).then(|| (self.held.len() as u64 - (self.issued - number)) as u32);
+        }
+        let places = || {
+            self.held.iter().copied().zip(0..).take_while(|&(held, _)| held < self.unbroken_from).collect()
+        };
+        self.earlier.get_or_init(places).get(&number).copied()
+    }
+
+    /// Lets go of the numbers whose places do not pass.
+    pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        let mut places = 0..;
+        self.held.retain(|_| places.next().is_some_and(&keeps));
+        (self.unbroken_from, self.earlier) = (self.issued, OnceLock::new());
     }
 }

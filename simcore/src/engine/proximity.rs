@@ -2,14 +2,18 @@
 
 use super::hands::Hands;
 use super::journal::{EventKind, Journal, Topic};
+use super::population::CLEARED;
 use super::swarm::Swarm;
-use crate::abi::Notice;
+use crate::abi::{Notice, Span};
 use crate::neighbours::Hits;
 
 #[derive(Default)]
 pub(crate) struct Proximity {
     /// For each group, whether one of its roles wants notices.
     noticing: Vec<bool>,
+    is_wanted_by_agents: bool,
+    /// Whether anyone's neighbours are followed on this tick.
+    is_active: bool,
     /// For each seat, the seats of its neighbours on the last tick, ascending.
     seen: Hands<u32>,
     seen_before: Hands<u32>,
@@ -21,7 +25,7 @@ pub(crate) struct Proximity {
 
 impl Proximity {
     pub fn new(noticing: Vec<bool>) -> Self {
-        Self { noticing, ..Self::default() }
+        Self { is_wanted_by_agents: noticing.contains(&true), noticing, ..Self::default() }
     }
 
     /// The neighbours of the last tick, if they are part of the agent's state and not only recorded.
@@ -29,35 +33,50 @@ impl Proximity {
         if self.noticing[group] { self.seen.of(seat as usize) } else { &[] }
     }
 
-    /// Compares every agent's neighbours with those of the last tick.
-    pub fn sense(&mut self, swarm: &Swarm, journal: &mut Journal) {
-        let recorded = journal.follows(Topic::Proximity);
-        if !recorded && !self.noticing.contains(&true) {
-            return;
+    pub fn begin_tick(&mut self, seats: usize, journal: &Journal) {
+        self.is_active = journal.follows(Topic::Proximity) || self.is_wanted_by_agents;
+        if self.is_active {
+            std::mem::swap(&mut self.seen, &mut self.seen_before);
+            self.seen.reset(seats);
+            self.notices.reset(seats);
         }
-        std::mem::swap(&mut self.seen, &mut self.seen_before);
-        self.seen.clear();
-        self.notices.clear();
-        let population = &swarm.population;
-        for (seat, &row) in population.rows.iter().enumerate() {
-            let body = &population.bodies[row as usize];
-            if body.is_alive() && (recorded || self.noticing[body.group.index()]) {
-                self.hits.len = 0;
-                if body.is_connected() {
-                    let radius = population.groups[body.group.index()].sensing;
-                    swarm.sensing.index(population.seating()).query(
-                        &*swarm.space,
-                        body.position,
-                        radius,
-                        row,
-                        &mut self.hits,
-                    );
-                }
-                self.compare(swarm, seat as u32, journal);
-            }
-            self.seen.close();
-            self.notices.close();
+    }
+
+    /// Compares these agents' neighbours with those of the last tick.
+    #[inline]
+    pub fn sense(&mut self, swarm: &Swarm, seats: impl Iterator<Item = u32>, journal: &mut Journal) {
+        if self.is_active {
+            seats.for_each(|seat| self.sense_for(swarm, seat, journal));
         }
+    }
+
+    fn sense_for(&mut self, swarm: &Swarm, seat: u32, journal: &mut Journal) {
+        let (population, body) = (&swarm.population, swarm.population.body(seat));
+        if body.is_alive() && (self.noticing[body.group.index()] || journal.follows(Topic::Proximity)) {
+            let starts = [self.seen.items.len() as u32, self.notices.items.len() as u32];
+            self.hits.len = 0;
+            swarm.sense(
+                swarm.sensing.index(population.seating()),
+                population.rows[seat as usize],
+                &mut self.hits,
+            );
+            self.compare(swarm, seat, journal);
+            self.seen.spans[seat as usize] = Span { start: starts[0], end: self.seen.items.len() as u32 };
+            self.notices.spans[seat as usize] =
+                Span { start: starts[1], end: self.notices.items.len() as u32 };
+        }
+    }
+
+    /// Marks the seats whose leaving is yet to be noticed.
+    pub fn pin(&self, pinned: &mut [bool]) {
+        self.seen.items.iter().for_each(|&seat| pinned[seat as usize] = true);
+    }
+
+    /// Follows the agents to their new seats, given for each former one.
+    pub fn follow_seats(&mut self, new_seats: &[u32]) {
+        self.seen.items.iter_mut().for_each(|seat| *seat = new_seats[*seat as usize]);
+        let mut new_seats = new_seats.iter();
+        self.seen.spans.retain(|_| new_seats.next() != Some(&CLEARED));
     }
 
     /// Those who left come first, and each kind in the order of their ids.
@@ -83,7 +102,8 @@ impl Proximity {
     }
 
     /// This tick's notices, by seat, if any algorithm wants them.
+    #[inline]
     pub fn notices(&self) -> Option<&Hands<Notice>> {
-        self.noticing.contains(&true).then_some(&self.notices)
+        self.is_wanted_by_agents.then_some(&self.notices)
     }
 }

@@ -1,48 +1,48 @@
 //! Answers a component's questions during a call, and takes down what it asks for.
 
-use std::sync::Arc;
-
-use super::effects::{Cause, Effects, TimerOrder};
+use super::births::Birth;
+use super::commons::CellWrite;
+use super::desk::Desk;
+use super::effects::{Cause, TimerOrder};
+use super::naming::Named;
 use super::outbox::Letter;
-use super::population::Named;
 use super::swarm::Swarm;
-use crate::abi::{Address, OWN_SEAT, Trouble};
+use crate::abi::{self, Address, COMMON_SEAT, Call, FORMER_SEAT, NO_SEAT, OWN_SEAT, Share, Trouble};
 use crate::geometry::{Point, Vec3};
 use crate::id::{AgentId, Timer};
-use crate::neighbours::{Hits, Radius};
+use crate::neighbours::Radius;
 use crate::plugin::{Lists, Role, Services};
+use crate::random::Random;
 use crate::space::Space;
 use crate::time::Duration;
 
-/// Neighbour lists are filled until they hold this many entries, which bounds their memory however
-/// crowded the world is.
-const LIST_BUDGET: usize = 4096;
-
-/// One thread's buffers for answers, and its output.
-#[derive(Default)]
-pub(crate) struct Desk {
-    neighbours: Hits,
-    /// Where the list of each draft from `first_listed` on starts, and then where the last one ends.
-    starts: Vec<u32>,
-    first_listed: usize,
-    near: Hits,
-    near_starts: [u32; 2],
-    /// The reasons that a communication model has given for losses.
-    pub reasons: Vec<Arc<str>>,
-    pub effects: Effects,
+/// On whose behalf a component runs, which decides what it may see.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// Each draft's.
+    Agents,
+    /// That of a group's agents who see this copy of the environment.
+    Group(u32),
+    /// That of this copy of the environment.
+    Environment(u32),
+    World,
 }
 
-impl Desk {
-    /// Forgets the neighbour lists, which all the calls for one set of drafts share.
-    #[inline]
-    pub fn turn_to_new_drafts(&mut self) {
-        self.starts.clear();
+impl Scope {
+    /// As in [`Call::copy`].
+    pub fn copy(self) -> u32 {
+        match self {
+            Self::Agents => Call::BY_ID,
+            Self::Group(copy) | Self::Environment(copy) => copy,
+            Self::World => 0,
+        }
     }
 }
 
 pub(crate) struct Session<'a> {
     swarm: &'a Swarm,
     role: &'a Role,
+    scope: Scope,
     /// The row of each draft; empty for a component that has no body.
     rows: &'a [u32],
     desk: &'a mut Desk,
@@ -52,8 +52,8 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     #[inline]
-    pub fn new(swarm: &'a Swarm, role: &'a Role, rows: &'a [u32], desk: &'a mut Desk) -> Self {
-        Self { swarm, role, rows, desk, cause: None }
+    pub fn new(swarm: &'a Swarm, role: &'a Role, scope: Scope, rows: &'a [u32], desk: &'a mut Desk) -> Self {
+        Self { swarm, role, scope, rows, desk, cause: None }
     }
 
     /// Why the call failed, given that it did.
@@ -64,36 +64,36 @@ impl<'a> Session<'a> {
 
     #[inline]
     fn seat(&self, draft: usize) -> u32 {
-        self.swarm.population.bodies[self.rows[draft] as usize].seat
+        self.rows.get(draft).map_or(COMMON_SEAT, |&row| self.swarm.population.bodies[row as usize].seat)
     }
 
-    /// Makes sure that the lists cover a draft. Those that already do stay where they are.
+    /// The unsynchronised partition to which the asker is confined, if there is one.
     #[inline]
-    fn list_neighbours(&mut self, draft: usize) {
-        let (Swarm { population, sensing, space, .. }, Desk { neighbours: hits, starts, first_listed, .. }) =
-            (self.swarm, &mut *self.desk);
-        if draft.wrapping_sub(*first_listed) < starts.len().saturating_sub(1) {
-            return;
+    fn confinement(&self, draft: usize) -> Option<u32> {
+        let Swarm { society, population, .. } = self.swarm;
+        (society.copies() > 1 && self.scope != Scope::World).then(|| match self.scope {
+            Scope::Agents => society.copy_of(population.id(self.seat(draft))),
+            scope => scope.copy(),
+        })
+    }
+
+    fn may_see(&self, draft: usize, agent: AgentId) -> bool {
+        self.confinement(draft).is_none_or(|copy| self.swarm.society.copy_of(agent) == copy)
+    }
+
+    /// Fails an agent's call under strict locality.
+    fn look_afar(&mut self, what: &str) {
+        if self.swarm.society.is_strictly_local && matches!(self.scope, Scope::Agents | Scope::Group(_)) {
+            self.fail(Trouble::ERROR, "", &format!("it {what}, which `locality: strict` forbids"));
         }
-        let index = sensing.index(population.seating());
-        (*first_listed, hits.len) = (draft, 0);
-        starts.clear();
-        starts.push(0);
-        for &row in &self.rows[draft..] {
-            let body = &population.bodies[row as usize];
-            if body.is_sensed() {
-                index.query(
-                    &**space,
-                    body.position,
-                    population.groups[body.group.index()].sensing,
-                    row,
-                    hits,
-                );
-            }
-            starts.push(hits.len as u32);
-            if hits.len >= LIST_BUDGET {
-                break;
-            }
+    }
+
+    /// Stops a loop that would fill the memory with requests before they are applied.
+    #[inline]
+    fn check_requests(&mut self, what: &'static str, count: usize) {
+        let limit = if what == "agents" { self.swarm.limits.agents } else { self.swarm.limits.messages };
+        if count > limit {
+            self.cause.get_or_insert(Cause::Flood(what, limit));
         }
     }
 
@@ -104,20 +104,15 @@ impl<'a> Session<'a> {
         if self.swarm.broadcasts_reach_neighbours
             && self.desk.effects.outbox.reached.len() < self.swarm.limits.messages / 2
         {
-            self.list_neighbours(draft);
-            let Desk { neighbours, starts, first_listed, effects, .. } = &mut *self.desk;
-            let rows = &neighbours.tags()
-                [starts[draft - *first_listed] as usize..starts[draft - *first_listed + 1] as usize];
-            effects.outbox.note_reach(rows);
+            let Lists { starts, rows, .. } = self.desk.neighbours.from(draft, self.rows, self.swarm);
+            self.desk.effects.outbox.note_reach(&rows[starts[0] as usize..starts[1] as usize]);
         }
     }
 
     fn order_timer(&mut self, draft: usize, timer: Timer, schedule: Option<(Duration, Duration)>) {
         let order = TimerOrder { seat: self.seat(draft), role: self.role.index(), timer, schedule };
-        self.desk.effects.timers.push(order);
-        if self.desk.effects.timers.len() > self.swarm.limits.messages {
-            self.cause.get_or_insert(Cause::Flood);
-        }
+        self.desk.effects.requests.timers.push(order);
+        self.check_requests("messages", self.desk.effects.requests.timers.len());
     }
 
     fn addressee(&self, address: &Address) -> Named {
@@ -144,14 +139,13 @@ impl Services for Session<'_> {
     }
 
     fn neighbours(&mut self, draft: usize) -> Lists<'_> {
-        self.list_neighbours(draft);
-        let Desk { neighbours: hits, starts, first_listed, .. } = &*self.desk;
-        Lists { starts: &starts[draft - first_listed..], offsets: hits.offsets(), rows: hits.tags() }
+        self.desk.neighbours.from(draft, self.rows, self.swarm)
     }
 
     fn near(&mut self, draft: usize, place: Vec3, radius: f64) -> Lists<'_> {
-        let Swarm { population, sensing, space, bounds, .. } = self.swarm;
-        let asker = self.rows.get(draft).copied();
+        let swarm @ Swarm { population, .. } = self.swarm;
+        let (row, within) = (self.rows.get(draft).copied().unwrap_or(u32::MAX), self.confinement(draft));
+        let asker = population.bodies.get(row as usize);
         self.desk.near.len = 0;
         if !place.is_finite() || radius.is_nan() || radius < 0.0 {
             self.fail(
@@ -159,23 +153,94 @@ impl Services for Session<'_> {
                 "",
                 &format!("it looked for agents within {radius} of {}", Point(place)),
             );
-        } else if asker.is_none_or(|row| population.bodies[row as usize].is_connected()) {
-            let place = if bounds.dimensions() == 2 { place.with_z(bounds.min().z) } else { place };
-            let place = if self.swarm.wraps { bounds.wrap(place) } else { place };
-            let index = sensing.index(population.seating());
-            index.query(&**space, place, Radius::new(radius), asker.unwrap_or(u32::MAX), &mut self.desk.near);
+        } else if asker.is_none_or(|body| body.is_connected()) {
+            let place = swarm.canonical(place);
+            let senses = |body: &abi::Body| {
+                swarm.space.distance(body.position, place) + radius
+                    <= population.facts[body.group.index()].sensing
+            };
+            if swarm.society.is_strictly_local && !asker.is_some_and(senses) {
+                self.look_afar("looked for agents beyond its sensing radius");
+            }
+            let index = swarm.sensing.index(population.seating());
+            index.query(&*swarm.space, place, Radius::new(radius), row, &mut self.desk.near);
+            within.into_iter().for_each(|copy| swarm.keep_partition(copy, 0, &mut self.desk.near));
         }
         let Desk { near: hits, near_starts: starts, .. } = &mut *self.desk;
         starts[1] = hits.len as u32;
         Lists { starts, offsets: hits.offsets(), rows: hits.tags() }
     }
 
-    fn population(&mut self, _: usize) -> u64 {
-        self.swarm.population.living as u64
+    fn population(&mut self, draft: usize) -> u64 {
+        self.look_afar("counted the population");
+        let living = self.confinement(draft).map(|copy| self.swarm.living_by_copy[copy as usize]);
+        living.unwrap_or(self.swarm.population.living) as u64
     }
 
-    fn find(&mut self, _: usize, address: &Address) -> Option<u32> {
-        if let Named::Seat(seat) = self.addressee(address) { Some(seat) } else { None }
+    fn find(&mut self, draft: usize, address: &Address) -> u32 {
+        self.look_afar("looked an agent up");
+        match self.addressee(address) {
+            Named::Seat(seat) if self.may_see(draft, self.swarm.population.id(seat)) => seat,
+            // Whether the dead are still held must not show.
+            Named::Seat(seat) if !self.swarm.population.body(seat).is_alive() => FORMER_SEAT,
+            Named::Gone => FORMER_SEAT,
+            _ => NO_SEAT,
+        }
+    }
+
+    fn survey(&mut self, draft: usize, with_dead: bool) -> Share {
+        self.look_afar("went through all agents");
+        if with_dead && !self.swarm.society.keeps_dead {
+            self.fail(
+                Trouble::ERROR,
+                "",
+                "it asked for the dead, which are kept only with `keep_dead: true`",
+            );
+        }
+        let confined = |remainder| Share { remainder, divisor: self.swarm.society.copies() };
+        self.confinement(draft).map_or(Share { remainder: 0, divisor: 1 }, confined)
+    }
+
+    fn is_vacant(&self, place: Vec3) -> bool {
+        self.swarm.is_vacant(place)
+    }
+
+    fn random_vacant(&self, random: &Random) -> Option<Vec3> {
+        self.swarm.random_vacant(random)
+    }
+
+    fn adjacent(&mut self, place: Vec3) -> &[Vec3] {
+        self.desk.adjacent.clear();
+        if place.is_finite() {
+            self.swarm.space.adjacent(place, &mut self.desk.adjacent);
+        }
+        &self.desk.adjacent
+    }
+
+    fn spawn(&mut self, draft: usize, birth: &abi::Birth) {
+        match Birth::checked(birth, self.seat(draft), self.swarm) {
+            Ok(birth) => self.desk.effects.requests.births.push(birth),
+            Err(why) => self.fail(Trouble::ERROR, "", &why),
+        }
+        self.check_requests("agents", self.desk.effects.requests.births.len());
+    }
+
+    fn kill(&mut self, draft: usize, agent: AgentId) {
+        let (killer, population) = (self.seat(draft), &self.swarm.population);
+        let is_own = killer != COMMON_SEAT && population.id(killer) == agent;
+        let victim = if is_own {
+            Some(killer)
+        } else {
+            population.living_seat(agent).filter(|_| self.may_see(draft, agent))
+        };
+        self.desk.effects.requests.deaths.extend(victim.map(|victim| (killer, victim)));
+        self.check_requests("messages", self.desk.effects.requests.deaths.len());
+    }
+
+    fn write_cell(&mut self, draft: usize, cell: usize, adds: bool, value: f64) {
+        let write = CellWrite { seat: self.seat(draft), cell: cell as u32, adds, value };
+        self.desk.effects.requests.cell_writes.push(write);
+        self.check_requests("messages", self.desk.effects.requests.cell_writes.len());
     }
 
     fn name(&self, seat: u32) -> String {
@@ -184,13 +249,18 @@ impl Services for Session<'_> {
 
     fn text(&self, draft: usize, seat: u32, key: u64) -> &str {
         let population = &self.swarm.population;
+        if seat == COMMON_SEAT {
+            let text = self.swarm.commons.texts.get(&(self.confinement(draft).unwrap_or(0), key));
+            return text.map_or("", String::as_str);
+        }
         if seat != OWN_SEAT {
             return population.attributes.text(population.id(seat), key);
         }
         // Writes by this call's agents are the newest, so the search ends soon.
+        let is_of_this_call =
+            |writer: u32| population.rows.get(writer as usize).is_none_or(|row| self.rows.contains(row));
         let (seat, drafted) = (self.seat(draft), self.desk.effects.texts.iter().rev());
-        let mut of_this_call =
-            drafted.take_while(|(writer, ..)| self.rows.contains(&population.rows[*writer as usize]));
+        let mut of_this_call = drafted.take_while(|(writer, ..)| is_of_this_call(*writer));
         let written = of_this_call.find(|&&(writer, written_key, _)| (writer, written_key) == (seat, key));
         written.map_or_else(|| self.text(draft, seat, key), |(.., text)| text)
     }
@@ -212,11 +282,8 @@ impl Services for Session<'_> {
             },
         };
         let sender = self.seat(draft);
-        let outbox = &mut self.desk.effects.outbox;
-        outbox.push(sender, to, kind, bytes);
-        if outbox.letters.len() > self.swarm.limits.messages {
-            self.cause.get_or_insert(Cause::Flood);
-        }
+        self.desk.effects.outbox.push(sender, to, kind, bytes);
+        self.check_requests("messages", self.desk.effects.outbox.letters.len());
         if to == Letter::EVERYONE {
             self.note_reach(draft);
         }

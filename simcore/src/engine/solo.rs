@@ -1,9 +1,11 @@
 //! Calls a component that has no body.
 
+use super::desk::Desk;
 use super::effects::Failure;
-use super::session::{Desk, Session};
+use super::session::{Scope, Session};
 use super::swarm::Swarm;
-use crate::abi::{Body, Cues, Hook, Span};
+use crate::abi::{Body, Cues, Hook, Scene, Span};
+use crate::attribute::AttributeKind;
 use crate::geometry::Vec3;
 use crate::id::GroupId;
 use crate::plugin::{Drafts, Instance, Invocation, Role};
@@ -12,8 +14,8 @@ use crate::random::Random;
 /// A component of which the world has one, with its metrics.
 pub(crate) struct Solo {
     pub role: Role,
-    keys: Span,
-    /// One for each metric that it declares. NaN is unset.
+    pub keys: Span,
+    /// For each member, one for each metric that it declares. NaN is unset.
     pub values: Vec<f64>,
     pub desk: Desk,
 }
@@ -21,56 +23,78 @@ pub(crate) struct Solo {
 impl Solo {
     /// It has no state until it is called with `Hook::NEW`.
     pub fn new(instance: Instance, random: Random, swarm: &mut Swarm) -> Self {
+        Self::with_members(instance, random, 1, swarm)
+    }
+
+    /// An environment has a member for each of its copies.
+    pub fn with_members(instance: Instance, random: Random, members: u32, swarm: &mut Swarm) -> Self {
         let keys = swarm.population.attributes.declare(instance.component());
         let mut role = Role::new(instance, random, 0, keys);
-        role.enlist(0..1);
-        Self { role, keys, values: vec![f64::NAN; keys.range().len()], desk: Desk::default() }
+        role.enlist(0..members.into());
+        let values = vec![f64::NAN; keys.range().len() * members as usize];
+        Self { role, keys, values, desk: Desk::default() }
     }
 
-    /// Runs a hook that sees the world as it is.
+    /// Runs a hook that sees the whole world as it is.
     pub fn call(&mut self, swarm: &Swarm, hook: Hook, cues: &Cues) -> Result<(), Failure> {
-        self.call_among(swarm, &swarm.population.bodies, hook, cues)
+        self.call_in(swarm, &swarm.scene(&swarm.population.bodies), Scope::World, hook, cues)
     }
 
-    /// Runs a hook that sees these bodies, row for row.
-    pub fn call_among(
+    pub fn call_in(
         &mut self,
         swarm: &Swarm,
-        bodies: &[Body],
+        scene: &Scene,
+        scope: Scope,
         hook: Hook,
         cues: &Cues,
     ) -> Result<(), Failure> {
-        let invocation = Invocation { hook, scene: &swarm.scene(bodies), cues };
-        call_without_body(swarm, &self.role, invocation, (self.keys, &mut self.values), &mut self.desk)
+        let (invocation, width) =
+            (Invocation { hook, scene, cues, copy: scope.copy() }, self.keys.range().len());
+        let member = if hook.is_stateless() { 0 } else { scope.copy() };
+        let attributes = &mut self.values[member as usize * width..][..width];
+        let session = Session::new(swarm, &self.role, scope, &[], &mut self.desk);
+        call_without_body(session, &self.role, invocation, member, (self.keys, attributes))
     }
 
-    /// The metrics, in the order in which they are declared.
+    /// Its numbers and flags, each as the mean over the members that have it set.
     pub fn metrics(&self) -> impl Iterator<Item = Option<f64>> {
-        self.values.iter().map(|&value| (!value.is_nan()).then_some(value))
+        let (declared, width) = (self.role.instance.component().attributes(), self.keys.range().len());
+        declared.enumerate().filter(|(_, (_, kind))| *kind != AttributeKind::Text).map(move |(column, _)| {
+            let set = self.values[column..].iter().step_by(width).filter(|value| !value.is_nan());
+            set.clone().next().map(|_| set.clone().sum::<f64>() / set.count() as f64)
+        })
     }
 }
 
-/// Lets an algorithm look over its parameters and the world.
-pub(crate) fn check(swarm: &Swarm, role: &Role) -> Result<(), Failure> {
-    let scene = swarm.scene(&swarm.population.bodies);
-    let invocation = Invocation { hook: Hook::CHECK, scene: &scene, cues: &Cues::default() };
-    call_without_body(swarm, role, invocation, (Span::default(), &mut []), &mut Desk::default())
+/// Runs one of an algorithm's hooks that concern its whole group.
+pub(crate) fn ask_role(
+    swarm: &Swarm,
+    role: &Role,
+    scope: Scope,
+    hook: Hook,
+    cues: &Cues,
+) -> Result<(), Failure> {
+    let (scene, mut desk) = (swarm.scene(&swarm.population.bodies), Desk::default());
+    let invocation = Invocation { hook, scene: &scene, cues, copy: scope.copy() };
+    call_without_body(
+        Session::new(swarm, role, scope, &[], &mut desk),
+        role,
+        invocation,
+        0,
+        (Span::default(), &mut []),
+    )
 }
 
 fn call_without_body(
-    swarm: &Swarm,
+    mut session: Session,
     role: &Role,
     invocation: Invocation,
+    member: u32,
     (keys, attributes): (Span, &mut [f64]),
-    desk: &mut Desk,
 ) -> Result<(), Failure> {
     let (position, velocity) = (Vec3::ZERO, Vec3::ZERO);
-    let stand_in =
-        Body { position, velocity, seat: 0, member: 0, attributes: 0, group: GroupId(0), flags: 0 };
+    let stand_in = Body { position, velocity, seat: 0, member, attributes: 0, group: GroupId(0), flags: 0 };
     let mut drafts = Drafts { bodies: &mut [stand_in], moves: &mut [Vec3::ZERO], attributes, keys };
-    let mut session = Session::new(swarm, role, &[], desk);
-    match role.run(invocation, &mut drafts, 0, &mut session) {
-        Ok(()) => Ok(()),
-        Err(_) => Err(Failure { seat: None, cause: session.into_cause() }),
-    }
+    role.run(invocation, &mut drafts, 0, &mut session)
+        .map_err(|_| Failure { seat: None, cause: session.into_cause() })
 }

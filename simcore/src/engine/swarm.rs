@@ -1,11 +1,16 @@
 //! The agents in their space at one instant, with the indexes that find them.
 
+use super::commons::Store;
+use super::crowd::Crowd;
 use super::error::RunError;
 use super::limits::Limits;
 use super::population::Population;
+use super::society::Society;
 use crate::abi::{Body, Scene, Slice, Text};
-use crate::geometry::Bounds;
-use crate::neighbours::{Lattice, Locator, Purpose, Seating, Width};
+use crate::geometry::{Bounds, SpaceKind, Vec3};
+use crate::id::GroupId;
+use crate::neighbours::{Hits, Index, Lattice, Locator, Purpose, Seating, Width};
+use crate::random::Random;
 use crate::space::{Geometry, Space};
 use crate::time::Clock;
 
@@ -19,17 +24,25 @@ pub(crate) struct Swarm {
     pub space: Box<dyn Space>,
     pub bounds: Bounds,
     pub wraps: bool,
+    pub kind: SpaceKind,
+    pub society: Society,
     pub limits: Limits,
     pub width: Width,
     pub population: Population,
+    /// The living of each unsynchronised partition.
+    pub living_by_copy: Vec<usize>,
+    pub crowd: Option<Crowd>,
+    pub commons: Store,
     pub sensing: Locator,
     /// During a tick this keeps to `tick_start`.
     pub radio: Locator,
     /// During a tick, the bodies as they were when it began, row for row. Otherwise scratch space.
     pub tick_start: Vec<Body>,
-    /// Whether every group's radio carries exactly as far as it senses.
-    radio_matches_sensing: bool,
-    /// True while the agents act together, if the radio matches sensing and no one is disconnected.
+    /// How far each group's messages carry.
+    reach: Vec<f64>,
+    /// The rounded sizes of the groups for which the indexes' cells were chosen.
+    tuned_for: Vec<usize>,
+    /// True while the agents act together, if each one senses just those that its radio reaches.
     pub broadcasts_reach_neighbours: bool,
     in_tick: bool,
     /// Whether a body has changed in this tick in a way that `radio` has not followed.
@@ -38,44 +51,52 @@ pub(crate) struct Swarm {
 }
 
 impl Swarm {
-    pub fn new(
-        clock: Clock,
-        space: Box<dyn Space>,
-        population: Population,
-        limits: Limits,
-        width: Width,
-    ) -> Self {
-        let lattice = lattice_for(&*space, &population, |group| population.facts[group].sensing);
-        let [sensing, radio] =
-            [Purpose::Sensing, Purpose::Radio].map(|purpose| Locator::new(purpose, width, lattice));
-        let (bounds, wraps, tick_start) =
-            (space.bounds(), matches!(space.geometry(), Geometry::Torus(_)), Vec::new());
-        let (in_tick, radio_is_behind, is_searched) = (false, false, true);
+    /// A space with no agents in it yet.
+    pub fn new(clock: Clock, space: Box<dyn Space>, society: Society, limits: Limits, width: Width) -> Self {
+        let [sensing, radio] = [Purpose::Sensing, Purpose::Radio]
+            .map(|purpose| Locator::new(purpose, width, Lattice::new(&*space, 0.0, 0)));
         Self {
             clock,
+            bounds: space.bounds(),
+            wraps: matches!(space.geometry(), Geometry::Torus(_)),
+            kind: space.kind(),
             space,
-            bounds,
-            wraps,
+            society,
             limits,
             width,
-            population,
+            population: Population::default(),
+            living_by_copy: vec![0; society.copies() as usize],
+            crowd: None,
+            commons: Store::default(),
             sensing,
             radio,
-            tick_start,
-            in_tick,
-            radio_is_behind,
-            is_searched,
-            radio_matches_sensing: false,
+            tick_start: Vec::new(),
+            reach: Vec::new(),
+            tuned_for: Vec::new(),
             broadcasts_reach_neighbours: false,
+            in_tick: false,
+            radio_is_behind: false,
+            is_searched: true,
         }
     }
 
-    /// Sizes the radio's cells for each group's reach.
-    pub fn tune_radio(&mut self, reach: impl Fn(usize) -> f64) {
-        self.radio_matches_sensing =
-            self.population.facts.iter().enumerate().all(|(group, facts)| reach(group) == facts.sensing);
-        self.radio =
-            Locator::new(Purpose::Radio, self.width, lattice_for(&*self.space, &self.population, reach));
+    pub fn set_reach(&mut self, reach: Vec<f64>) {
+        (self.reach, self.tuned_for) = (reach, Vec::new());
+        self.tune();
+    }
+
+    /// Sizes the indexes' cells for the groups as they are now. The order of neighbours follows
+    /// from the cells, so they must follow from the state alone; rounding keeps their changes rare.
+    #[inline]
+    pub fn tune(&mut self) {
+        let rounded = |living: usize| living.next_multiple_of((living / 8).max(1).next_power_of_two());
+        let sizes = self.population.groups.iter().map(|group| rounded(group.living));
+        if !sizes.clone().eq(self.tuned_for.iter().copied()) {
+            self.tuned_for = sizes.collect();
+            let radii = self.population.facts.iter().map(|facts| facts.sensing);
+            self.sensing.use_lattice(lattice_for(&*self.space, &self.tuned_for, radii));
+            self.radio.use_lattice(lattice_for(&*self.space, &self.tuned_for, self.reach.iter().copied()));
+        }
     }
 
     #[inline]
@@ -85,6 +106,11 @@ impl Swarm {
             clock: self.clock,
             bounds: self.bounds,
             wraps: self.wraps,
+            kind: self.kind,
+            capacity: self.crowd.as_ref().map_or(0, |crowd| crowd.capacity),
+            partitions: self.society.partitions,
+            copies: self.society.copies(),
+            commons: self.commons.lend(),
             bodies: Slice::new(bodies),
             rows: Slice::new(&population.rows),
             ids: Slice::new(population.ids.held()),
@@ -93,6 +119,54 @@ impl Swarm {
             groups: Slice::new(&population.facts),
             group_names: Text::of(&population.group_names),
             group_name_spans: Slice::new(&population.group_name_spans),
+        }
+    }
+
+    /// Appends the neighbours of the agent in a row.
+    #[inline]
+    pub fn sense(&self, index: &Index, row: u32, hits: &mut Hits) {
+        let (population, first) = (&self.population, hits.len);
+        let body = &population.bodies[row as usize];
+        if body.is_sensed() {
+            index.query(
+                &*self.space,
+                body.position,
+                population.groups[body.group.index()].sensing,
+                row,
+                hits,
+            );
+            if !self.society.is_synchronised {
+                self.keep_partition(self.society.copy_of(population.id(body.seat)), first, hits);
+            }
+        }
+    }
+
+    /// Of the hits from `first` on, keeps those in this unsynchronised partition.
+    #[inline(never)]
+    pub fn keep_partition(&self, copy: u32, first: usize, hits: &mut Hits) {
+        let id = |row: u32| self.population.id(self.population.bodies[row as usize].seat);
+        hits.retain_from(first, |row| self.society.copy_of(id(row)) == copy);
+    }
+
+    /// A place as an agent would hold it: flat in a flat space, within a torus, and on a cell or node.
+    #[inline]
+    pub fn canonical(&self, place: Vec3) -> Vec3 {
+        let place = if self.bounds.dimensions() == 2 { place.with_z(self.bounds.min().z) } else { place };
+        match self.kind {
+            SpaceKind::Continuous if self.wraps => self.bounds.wrap(place),
+            SpaceKind::Continuous => place,
+            _ => self.space.travel(place, place).place(),
+        }
+    }
+
+    pub fn is_vacant(&self, place: Vec3) -> bool {
+        self.crowd.as_ref().map_or_else(|| self.space.is_free(place), |crowd| crowd.is_vacant(place))
+    }
+
+    pub fn random_vacant(&self, random: &Random) -> Option<Vec3> {
+        match &self.crowd {
+            Some(crowd) => crowd.random_vacant(random),
+            None => self.space.random_free(random, self.bounds).map(|place| self.canonical(place)),
         }
     }
 
@@ -146,12 +220,55 @@ impl Swarm {
         self.tick_start = std::mem::replace(&mut self.population.bodies, bodies);
         if any_moved {
             self.outdate_indexes();
+            if let Some(crowd) = &mut self.crowd {
+                let pairs = self.tick_start.iter().zip(&self.population.bodies);
+                for (before, after) in pairs.filter(|(before, after)| before.position != after.position) {
+                    crowd.claim(after.seat, before.position, after.position);
+                }
+            }
+        }
+    }
+
+    /// Takes over a new form of one body.
+    #[inline]
+    pub fn replace(&mut self, changed: Body) {
+        let from = self.population.body(changed.seat).position;
+        if let Some(crowd) = self.crowd.as_mut().filter(|_| from != changed.position) {
+            crowd.claim(changed.seat, from, changed.position);
+        }
+        self.edit(changed.seat, |body| *body = changed);
+    }
+
+    /// Sends back those who have moved into a cell with no room for them, as lots decide.
+    #[inline]
+    pub fn settle_moves(&mut self, random: &Random) {
+        let Some(crowd) = &mut self.crowd else { return };
+        let lot = |seat| {
+            random
+                .named("lots")
+                .numbered(self.clock.now().as_nanos())
+                .numbered(self.population.id(seat).0)
+                .bits()
+        };
+        for (seat, from) in crowd.settle(lot) {
+            self.edit(seat, |body| {
+                (body.position, body.flags) = (from, body.flags | Body::STOPPED);
+                if body.has(Body::PASSING) {
+                    body.velocity = Vec3::ZERO;
+                }
+            });
         }
     }
 
     /// From now until `end_tick`, messages go out between the bodies in `tick_start`.
-    pub fn begin_tick(&mut self, all_are_connected: bool) {
-        self.broadcasts_reach_neighbours = self.radio_matches_sensing && all_are_connected;
+    /// Unless all agents act at once, with `replace_all`, they are copied there now.
+    pub fn begin_tick(&mut self, all_at_once: bool, all_are_connected: bool) {
+        let matches_sensing = self.population.facts.iter().map(|facts| &facts.sensing).eq(&self.reach);
+        self.broadcasts_reach_neighbours =
+            all_at_once && all_are_connected && matches_sensing && self.society.copies() == 1;
+        if !all_at_once {
+            self.tick_start.clone_from(&self.population.bodies);
+        }
         self.in_tick = true;
     }
 
@@ -206,23 +323,42 @@ impl Swarm {
         RunError::Limit { limit, value, at: self.clock.into(), culprits: self.population.culprits(seats) }
     }
 
+    /// The error of a component, at work for the agent in this seat if it is one.
+    #[cold]
+    pub fn failure_of(&self, component: &str, seat: u32, message: String) -> RunError {
+        let agent =
+            ((seat as usize) < self.population.rows.len()).then(|| self.population.name(seat).to_string());
+        RunError::Failed { component: component.into(), agent, at: self.clock.into(), message }
+    }
+
+    /// Adds an agent in a vacant place, and returns its seat and the number in its name.
+    pub fn add(&mut self, group: GroupId, position: Vec3, velocity: Vec3) -> (u32, u64) {
+        let (seat, number) =
+            (self.population.rows.len() as u32, self.population.add(group, position, velocity));
+        self.living_by_copy[self.society.copy_of(self.population.id(seat)) as usize] += 1;
+        self.crowd.iter_mut().for_each(|crowd| crowd.enter(position));
+        if self.in_tick {
+            self.tick_start.push(Body { flags: Body::DEAD, ..*self.population.body(seat) });
+        }
+        self.follow(self.population.rows[seat as usize], None);
+        (seat, number)
+    }
+
     /// Marks a living agent as dead.
     pub fn kill(&mut self, seat: u32) {
         self.edit(seat, |body| body.flags |= Body::DEAD);
-        let group = self.population.body(seat).group;
+        let Body { group, position, .. } = *self.population.body(seat);
+        self.crowd.iter_mut().for_each(|crowd| crowd.leave(position));
+        self.living_by_copy[self.society.copy_of(self.population.id(seat)) as usize] -= 1;
         self.population.groups[group.index()].living -= 1;
         self.population.living -= 1;
     }
 }
 
 /// Cells as wide as the mean radius, so that a few far-sighted agents do not coarsen them for all.
-fn lattice_for(space: &dyn Space, population: &Population, radius: impl Fn(usize) -> f64) -> Lattice {
-    let widest = space.bounds().size().max_element();
-    let (mut total, mut agents) = (0.0, 0.0);
-    for (group, members) in population.groups.iter().enumerate() {
-        let weight = members.living.max(1) as f64;
-        total += weight * radius(group).min(widest);
-        agents += weight;
-    }
-    Lattice::new(space, total / agents, population.living)
+fn lattice_for(space: &dyn Space, sizes: &[usize], radii: impl Iterator<Item = f64>) -> Lattice {
+    let (widest, weights) =
+        (space.bounds().size().max_element(), sizes.iter().map(|&size| size.max(1) as f64));
+    let total: f64 = weights.clone().zip(radii).map(|(weight, radius)| weight * radius.min(widest)).sum();
+    Lattice::new(space, total / weights.sum::<f64>(), sizes.iter().sum())
 }

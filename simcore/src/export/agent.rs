@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Exported;
 use crate::abi::{Call, ComponentTable, DueTimer, Found, Hook, Judgement, KindCode, Notice, Port};
-use crate::agent::{Agent, Context};
+use crate::agent::{Agent, Context, Prepared};
 use crate::id::AgentId;
 use crate::message::Received;
 use crate::objective::News;
@@ -32,7 +32,8 @@ impl<A: Agent> Exported for AsAgent<A> {
     fn declarations() -> Value {
         json!({
             "attributes": A::ATTRIBUTES,
-            "notices_proximity": A::NOTICES_PROXIMITY,
+            "spaces": A::SPACES,
+        "notices_proximity": A::NOTICES_PROXIMITY,
             "state_version": A::STATE_VERSION,
         })
     }
@@ -43,12 +44,26 @@ impl<A: Agent> Exported for AsAgent<A> {
                 let lists = Cell::new(Found::NONE);
                 return A::check(&Overview::new(Port::new(call, 0, &lists), params));
             }
+            Hook::PREPARE if let Some(answer) = call.cues.prepared => {
+                let lists = Cell::new(Found::NONE);
+                let prepared = A::prepare(&Overview::new(Port::new(call, 0, &lists), params));
+                if prepared.0.is_some() {
+                    answer.set(Box::into_raw(Box::new(prepared)).cast());
+                }
+            }
             // SAFETY: for this hook the host passes room for a state, which it then takes as filled.
             Hook::NEW => each_draft(params, call, |state: *mut A, ctx| unsafe { state.write(A::new(ctx)) }),
             // SAFETY: by the caller's promise, and for every other hook the states are initialised.
             _ => unsafe { run_on_states::<A>(params, call) },
         }
         Ok(())
+    }
+}
+
+impl Prepared {
+    pub(crate) fn of(port: Port<'_>) -> Option<&Self> {
+        // SAFETY: the host passes what this table's `PREPARE` hook made, and frees it after the tick.
+        unsafe { port.call.prepared.get().get(port.copy())?.cast::<Self>().as_ref() }
     }
 }
 

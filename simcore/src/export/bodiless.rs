@@ -1,4 +1,4 @@
-//! Runs the hooks of the components of which a world has one: objective and communication model.
+//! Runs the hooks of the components that have no body.
 
 use std::cell::Cell;
 use std::marker::PhantomData;
@@ -8,18 +8,25 @@ use serde_json::{Value, json};
 use super::Exported;
 use crate::abi::{Call, ComponentTable, Found, Hook, Judgement, KindCode, Port, Reach};
 use crate::communication::{Batch, CommunicationModel, Wire};
+use crate::environment::{Environment, Habitat};
 use crate::geometry::Vec3;
 use crate::objective::{Met, Objective};
 use crate::params::Refusal;
 use crate::view::Overview;
 
 struct AsObjective<O>(PhantomData<O>);
+struct AsEnvironment<E>(PhantomData<E>);
 struct AsCommunication<M>(PhantomData<M>);
 
 impl ComponentTable {
     #[doc(hidden)]
     pub const fn objective<O: Objective>(name: &'static str, doc: &'static str) -> Self {
         Self::of::<AsObjective<O>>(name, doc)
+    }
+
+    #[doc(hidden)]
+    pub const fn environment<E: Environment>(name: &'static str, doc: &'static str) -> Self {
+        Self::of::<AsEnvironment<E>>(name, doc)
     }
 
     #[doc(hidden)]
@@ -58,7 +65,7 @@ impl<O: Objective> Exported for AsObjective<O> {
     type Message = ();
 
     fn declarations() -> Value {
-        json!({ "attributes": O::METRICS, "state_version": O::STATE_VERSION })
+        json!({ "attributes": O::METRICS, "spaces": O::SPACES, "state_version": O::STATE_VERSION })
     }
 
     unsafe fn run<'w>(params: &'w O::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
@@ -84,6 +91,37 @@ fn judgement(port: Port, met: Option<Met>, position: Option<Vec3>) -> Judgement 
         by: met.as_ref().and_then(|met| met.by).map_or(Judgement::NO_ONE, |agent| agent.0),
         met: met.is_some(),
         selective: audience.is_some(),
+    }
+}
+
+impl<E: Environment> Exported for AsEnvironment<E> {
+    const KIND: KindCode = KindCode::ENVIRONMENT;
+    type Params = E::Params;
+    type State = E;
+    type Message = ();
+
+    fn declarations() -> Value {
+        json!({
+            "attributes": E::ATTRIBUTES,
+            "fields": E::FIELDS,
+            "spaces": E::SPACES,
+            "state_version": E::STATE_VERSION,
+        })
+    }
+
+    unsafe fn run<'w>(params: &'w E::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
+        if call.hook == Hook::TILE {
+            call.cues.cell_side.into_iter().for_each(|answer| answer.set(E::cell_side(params)));
+            return Ok(());
+        }
+        let new = |world: &mut Overview<E::Params>| E::new(&mut Habitat::new(world.port, world.params()));
+        let act = |environment: &mut E, world: Overview<E::Params>| {
+            if call.hook == Hook::STEP {
+                environment.step(&mut Habitat::new(world.port, world.params()));
+            }
+        };
+        // SAFETY: by the caller's promise.
+        unsafe { with_state(params, call, new, act) }
     }
 }
 

@@ -12,13 +12,14 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use crate::abi::{Call, ComponentTable, KindCode, Sink, Text, Trouble, ValueTable};
+use crate::agent::Prepared;
 use crate::message::Message;
 use crate::params::{Parameters, Refusal, State};
 pub(crate) use guard::guarded;
 
 /// Lists the components of a plugin crate, under the names that scenarios use.
 ///
-/// Each entry is `agent`, `objective` or `communication`, a name and a type. A doc comment on an
+/// Each entry is `agent`, `objective`, `environment` or `communication`, a name and a type. A doc comment on an
 /// entry is what `dunlin list` prints. The macro defines `pub static PLUGIN`, which a shared
 /// library exports and a Rust program can link directly.
 ///
@@ -76,6 +77,7 @@ impl ComponentTable {
             run: run::<C>,
             state: &const { ValueTable::of::<C::State>() },
             message: &const { ValueTable::of::<C::Message>() },
+            release: destroy::<Prepared>,
         }
     }
 }
@@ -107,8 +109,8 @@ pub(crate) fn into_instance<P: Parameters>(params: P) -> *mut c_void {
     Box::into_raw(Box::new(params)).cast()
 }
 
-unsafe extern "C" fn destroy<P: Parameters>(instance: *mut c_void) {
-    // SAFETY: the host passes what `create` returned, once. A panic here has no one to go to.
+unsafe extern "C" fn destroy<P>(instance: *mut c_void) {
+    // SAFETY: the host passes a box that this side made, once. A panic here has no one to go to.
     let _ = guarded(|| drop(unsafe { Box::from_raw(instance.cast::<P>()) }));
 }
 

@@ -1,10 +1,67 @@
-//! Reads the files that describe a space.
+//! Reads the files that describe a space, and those that say where agents start in it.
 
+mod delimited;
+mod edge_list;
+mod geojson;
+mod moving_ai;
 mod ros;
+mod start_file;
 
+use std::path::{Path, PathBuf};
+
+pub(crate) use edge_list::read_edge_list;
+pub(crate) use geojson::{Polygons, Units, read_geojson};
+pub(crate) use moving_ai::read_moving_ai_map;
 pub(crate) use ros::read_ros_map;
+pub(crate) use start_file::{StartFile, read_start_file};
+
+use crate::document::{Excerpt, FileError, read_text};
 
 const MOST_CELLS: u64 = 400_000_000;
+const MOST_BYTES: u64 = 1 << 30;
+
+/// What reading a scenario's files has turned up, beyond their contents.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    pub warnings: Vec<String>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+}
+
+/// A text file in which a mistake can be pointed out.
+struct Source {
+    origin: String,
+    text: String,
+}
+
+impl Source {
+    fn read(path: &Path, findings: &mut Findings) -> Result<Self, FileError> {
+        findings.files.push(path.into());
+        Ok(Self {
+            origin: path.display().to_string(),
+            text: read_text(path, MOST_BYTES).map_err(FileError::new)?,
+        })
+    }
+
+    /// Each line that is not blank, trimmed, with the offset of its first byte.
+    fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        let lines = self.text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        lines.map(|line| (line.as_ptr().addr() - self.text.as_ptr().addr(), line))
+    }
+
+    fn mistake_at(&self, offset: usize, problem: impl ToString) -> FileError {
+        FileError::new(problem).showing(Excerpt::of(&self.origin, &self.text, offset))
+    }
+
+    /// A mistake that lies in no one line.
+    fn mistake(&self, problem: impl std::fmt::Display) -> FileError {
+        FileError::new(format!("{}: {problem}", self.origin))
+    }
+
+    fn warning_at(&self, offset: usize, doubt: impl ToString) -> String {
+        self.mistake_at(offset, doubt).to_string()
+    }
+}
 
 /// Refuses a size that a header claims, before anything is allocated for it.
 fn check_cell_count(columns: u64, rows: u64) -> Result<(), String> {

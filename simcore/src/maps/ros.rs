@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Findings;
 use crate::document::{Document, FileError};
 use crate::geometry::xy;
 use crate::input::{self, InputError};
@@ -81,7 +82,7 @@ impl Header {
 pub(crate) fn read_ros_map(
     path: &Path,
     unknown_is_free: bool,
-    warnings: &mut Vec<String>,
+    findings: &mut Findings,
 ) -> Result<OccupancyMap, FileError> {
     let document = Document::open(path)?;
     let header: Header = input::read(&mut document.tree.clone()).map_err(|error| document.explain(error))?;
@@ -89,6 +90,7 @@ pub(crate) fn read_ros_map(
         return Err(document.explain(InputError::at("free_thresh", "it must not be above `occupied_thresh`")));
     }
     let image_path = document.beside(&header.image);
+    findings.files.extend([path.into(), image_path.clone()]);
     let unreadable =
         |why| InputError::at("image", format!("cannot use the image {}: {why}", image_path.display()));
     let image = read_image(&image_path).map_err(|why| document.explain(unreadable(why.to_string())))?;
@@ -105,7 +107,7 @@ pub(crate) fn read_ros_map(
         cell == Cell::Wall || (cell == Cell::Unknown && !unknown_is_free)
     });
     if grey_cells > 0 && !unknown_is_free {
-        warnings.push(format!(
+        findings.warnings.push(format!(
             "{}: {grey_cells} cells have the grey ({UNKNOWN_GREY}) that usually means unknown, but `free_thresh: {}` \
              makes them free ground; 0.196 would keep them unknown",
             path.display(),

@@ -101,6 +101,15 @@ impl Hits {
         Vec3::new(self.dx[index], self.dy[index], self.dz[index])
     }
 
+    /// Of the hits from `first` on, keeps those whose tags pass.
+    pub fn retain_from(&mut self, first: usize, keeps: impl Fn(u32) -> bool) {
+        for at in first..std::mem::replace(&mut self.len, first) {
+            if keeps(self.tags[at]) {
+                self.push(self.offset(at), self.tags[at]);
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn reserve(&mut self, more: usize) {
         if self.tags.len() < self.len + more + PADDING {

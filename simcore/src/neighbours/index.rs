@@ -1,15 +1,15 @@
 //! Agents sorted by cell, and within a cell by id, so that the order of an answer follows from the
 //! world's state alone.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use rayon::prelude::*;
 
 use super::filter::{Columns, Hits, PADDING, Probe, Radius, Width, filter};
 use super::lattice::Lattice;
 use crate::abi::Body;
-use crate::geometry::Vec3;
-use crate::space::{Geometry, Space};
+use crate::geometry::{Vec3, xy};
+use crate::space::{Geometry, Graph, Space};
 
 /// The tag of an empty slot, and the key of a body that is left out.
 pub(super) const HOLE: u32 = u32::MAX;
@@ -135,7 +135,10 @@ impl Index {
     #[inline]
     pub fn query(&self, space: &dyn Space, place: Vec3, radius: Radius, except: u32, hits: &mut Hits) {
         let (Geometry::Flat(metric) | Geometry::Torus(metric)) = self.lattice.geometry else {
-            return self.try_every_agent(space, place, radius.length, except, hits);
+            return match space.downcast() {
+                Some(graph) => self.follow_edges(graph, place, radius.length, except, hits),
+                None => self.try_every_agent(space, place, radius.length, except, hits),
+            };
         };
         let probe = Probe { place, radius, metric, period: None, except };
         match self.lattice.block(place, radius.length) {
@@ -157,6 +160,19 @@ impl Index {
         probe.period = stencil.crosses_seam.then(|| self.lattice.bounds.size());
         filter(self.width, &self.columns, keys.iter().map(|keys| self.run(keys.clone())), &probe, hits);
         hits.keys = keys;
+    }
+
+    #[inline(never)]
+    fn follow_edges(&self, graph: &Graph, place: Vec3, radius: f64, except: u32, hits: &mut Hits) {
+        let _ = graph.spread(place, radius, |node, hops| {
+            let key = self.lattice.key(node);
+            for slot in self.run(key..key + 1) {
+                if self.columns.xs[slot] == node.x && self.columns.tags[slot] != except {
+                    hits.push(xy(hops, 0.0), self.columns.tags[slot]);
+                }
+            }
+            ControlFlow::<()>::Continue(())
+        });
     }
 
     #[cold]

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Bounds, SpaceKind, Vec3};
 use crate::space::{Geometry, Space};
 
 /// Up to this many agents, one pass over all of them is faster than any cell arithmetic.
@@ -45,9 +45,13 @@ impl Lattice {
     pub fn new(space: &dyn Space, radius: f64, agents: usize) -> Self {
         let (bounds, geometry) = (space.bounds(), space.geometry());
         let size = bounds.size();
-        let one_cell = agents <= FEW_AGENTS || geometry == Geometry::Opaque;
-        let side =
-            if one_cell { f64::INFINITY } else { radius.max(size.max_element() / MOST_CELLS_PER_AXIS) };
+        let side = match (space.kind(), geometry) {
+            _ if agents <= FEW_AGENTS => f64::INFINITY,
+            (SpaceKind::Graph, _) => 1.0,
+            (_, Geometry::Opaque) => f64::INFINITY,
+            (SpaceKind::Grid, _) => radius.max(1.0),
+            _ => radius.max(size.max_element() / MOST_CELLS_PER_AXIS),
+        };
         // Narrow cells trim each run to the query, at no cost in the number of runs.
         let counts = |narrowing: f64| (size / side * Vec3::new(narrowing, 1.0, 1.0)).floor().max(Vec3::ONE);
         let fits = |counts: &Vec3| counts.element_product() <= KEYS_PER_AGENT * agents.max(1) as f64;

@@ -15,22 +15,27 @@ pub(crate) struct Locator {
     current: OnceLock<Index>,
     /// An outdated index, kept for its buffers.
     outdated: Mutex<Option<Index>>,
-    /// Whether single moves have been followed since the last change in bulk.
+    /// Whether it has ever had to follow a single move.
     roomy: bool,
     asked: AtomicBool,
+    asked_since_move: AtomicBool,
+    /// How many moves it has followed since anyone asked.
+    idle_moves: usize,
 }
 
 impl Locator {
     pub fn new(purpose: Purpose, width: Width, lattice: Lattice) -> Self {
-        let (current, outdated, asked) = Default::default();
-        Self { purpose, width, lattice, current, outdated, roomy: false, asked }
+        let (current, outdated, asked, asked_since_move, idle_moves) = Default::default();
+        Self { purpose, width, lattice, current, outdated, roomy: false, asked, asked_since_move, idle_moves }
     }
 
     /// The index of these bodies. A worker thread may be the one that fills it, so it does so alone.
     #[inline]
     pub fn index(&self, seating: Seating) -> &Index {
-        if !self.asked.load(Ordering::Relaxed) {
-            self.asked.store(true, Ordering::Relaxed);
+        for flag in
+            [&self.asked, &self.asked_since_move].into_iter().filter(|flag| !flag.load(Ordering::Relaxed))
+        {
+            flag.store(true, Ordering::Relaxed);
         }
         self.fill(seating, false)
     }
@@ -52,19 +57,29 @@ impl Locator {
         std::mem::take(self.asked.get_mut())
     }
 
+    /// Takes up other cells.
+    pub fn use_lattice(&mut self, lattice: Lattice) {
+        if std::mem::replace(&mut self.lattice, lattice) != lattice {
+            self.outdate();
+        }
+    }
+
     /// Notes that many bodies have changed.
     pub fn outdate(&mut self) {
         if let Some(index) = self.current.take() {
-            self.outdated = Mutex::new(Some(index));
+            (self.outdated, self.idle_moves) = (Mutex::new(Some(index)), 0);
         }
     }
 
     /// Notes that the body in `row` has changed, or is new.
     #[inline]
     pub fn follow(&mut self, bodies: &[Body], row: u32, before: Option<&Body>) {
-        if let Some(index) = self.current.get_mut()
-            && !(std::mem::replace(&mut self.roomy, true) && index.follow(bodies, row, before))
-        {
+        let Some(index) = self.current.get_mut() else { return };
+        self.idle_moves =
+            if std::mem::take(self.asked_since_move.get_mut()) { 0 } else { self.idle_moves + 1 };
+        // Following many moves that no one asks about costs more than sorting afresh.
+        let is_worth_it = std::mem::replace(&mut self.roomy, true) && self.idle_moves <= 8 + bodies.len() / 8;
+        if !(is_worth_it && index.follow(bodies, row, before)) {
             self.outdate();
         }
     }

@@ -12,7 +12,9 @@ use crate::abi::{ComponentTable, KindCode, Text, collect_text};
 use crate::agent::Agent;
 use crate::attribute::AttributeKind;
 use crate::communication::CommunicationModel;
+use crate::environment::Environment;
 use crate::export::into_instance;
+use crate::geometry::SpaceKind;
 use crate::input::{InputError, conform};
 use crate::objective::Objective;
 
@@ -26,6 +28,8 @@ pub enum Kind {
     Objective,
     /// A [`CommunicationModel`].
     Communication,
+    /// An [`Environment`].
+    Environment,
 }
 
 impl fmt::Display for Kind {
@@ -34,6 +38,7 @@ impl fmt::Display for Kind {
             Self::Algorithm => "algorithm",
             Self::Objective => "objective",
             Self::Communication => "communication model",
+            Self::Environment => "environment",
         })
     }
 }
@@ -68,6 +73,10 @@ pub(crate) struct Description {
     pub attributes: Vec<Declared>,
     #[serde(default)]
     pub notices_proximity: bool,
+    #[serde(default)]
+    fields: Vec<String>,
+    #[serde(default)]
+    spaces: Vec<SpaceKind>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -76,7 +85,7 @@ pub(crate) struct Declared {
     pub kind: AttributeKind,
 }
 
-/// An algorithm, objective or model that can be given parameters.
+/// An algorithm, objective, environment or model that can be given parameters.
 #[derive(Clone)]
 pub struct Component {
     pub(super) table: &'static ComponentTable,
@@ -93,6 +102,7 @@ impl Component {
             KindCode::AGENT => Kind::Algorithm,
             KindCode::OBJECTIVE => Kind::Objective,
             KindCode::COMMUNICATION => Kind::Communication,
+            KindCode::ENVIRONMENT => Kind::Environment,
             _ => return Err(format!("`{name}` is of an unknown kind")),
         };
         let mut described = false;
@@ -136,6 +146,16 @@ impl Component {
     /// The attributes or metrics that it sets.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, AttributeKind)> {
         self.description.attributes.iter().map(|declared| (declared.name.as_str(), declared.kind))
+    }
+
+    /// The fields that an environment keeps.
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.description.fields.iter().map(String::as_str)
+    }
+
+    /// The kinds of space that it is limited to; none if it works in any.
+    pub fn spaces(&self) -> &[SpaceKind] {
+        &self.description.spaces
     }
 
     /// Checks parameters against the schema, and makes an instance with them.
@@ -182,6 +202,11 @@ impl Instance {
     /// An objective from a Rust type.
     pub fn objective<O: Objective>(params: O::Params) -> Self {
         Self::linked::<O>(&const { ComponentTable::objective::<O>("", "") }, into_instance(params))
+    }
+
+    /// An environment from a Rust type.
+    pub fn environment<E: Environment>(params: E::Params) -> Self {
+        Self::linked::<E>(&const { ComponentTable::environment::<E>("", "") }, into_instance(params))
     }
 
     /// A communication model from a Rust type.

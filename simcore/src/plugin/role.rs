@@ -1,6 +1,7 @@
 //! An instance at work, with the states and random streams of those who play it.
 
 use std::cell::Cell;
+use std::ffi::c_void;
 
 use super::component::{Description, Instance};
 use super::services::{Services, host_table};
@@ -8,6 +9,7 @@ use super::values::Values;
 use crate::abi::{Body, Call, Cues, Hook, Scene, Slice, Span, ValueTable};
 use crate::geometry::Vec3;
 use crate::message::kind_of;
+use crate::neighbours::prefetch_address;
 use crate::random::Random;
 
 /// One algorithm of a group, or a component of which the world has one.
@@ -22,9 +24,16 @@ pub(crate) struct Role {
     /// The attributes that it declares, among the scene's keys.
     own_keys: Span,
     pub message_kind: u64,
+    /// This tick's answers of the `PREPARE` hook, which the component owns.
+    prepared: Vec<*mut c_void>,
+    /// False once it has shown that it has no such hook.
+    pub prepares: bool,
 }
 
-// SAFETY: a member's stream is only drawn from by the call that holds that member's one draft.
+// SAFETY: prepared answers are `Send`.
+unsafe impl Send for Role {}
+
+// SAFETY: prepared answers are `Sync`, and a member's stream is only drawn from by the call that holds that member's one draft.
 unsafe impl Sync for Role {}
 
 /// Copies of some agents' bodies and attributes, for a component to change. The engine makes at
@@ -41,6 +50,8 @@ pub(crate) struct Invocation<'a> {
     pub hook: Hook,
     pub scene: &'a Scene<'a>,
     pub cues: &'a Cues<'a>,
+    /// As in [`Call::copy`].
+    pub copy: u32,
 }
 
 impl Role {
@@ -48,7 +59,17 @@ impl Role {
         let component = instance.component();
         let (states, message_kind) =
             (Values::new(component.table.state), kind_of(&component.description.message));
-        Self { instance, states, randoms: Vec::new(), root, index, own_keys, message_kind }
+        Self {
+            instance,
+            states,
+            randoms: Vec::new(),
+            root,
+            index,
+            own_keys,
+            message_kind,
+            prepared: Vec::new(),
+            prepares: true,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -79,24 +100,52 @@ impl Role {
         self.states.rearrange(members);
     }
 
+    pub fn members(&self) -> usize {
+        self.randoms.len()
+    }
+
     pub fn random(&self, member: usize) -> &Random {
         &self.randoms[member]
+    }
+
+    #[inline]
+    pub fn prefetch(&self, member: usize) {
+        prefetch_address(self.randoms.as_ptr().wrapping_add(member));
+        prefetch_address(self.states.slot(member));
+    }
+
+    /// Has `ask` run the `PREPARE` hook with these cues, and keeps the answer for the next copy.
+    pub fn prepare<E>(&mut self, ask: impl FnOnce(&Self, &Cues) -> Result<(), E>) -> Result<(), E> {
+        let answer = Cell::new(std::ptr::null_mut());
+        let outcome = ask(self, &Cues { prepared: Some(&answer), ..Cues::default() });
+        self.prepares = !answer.get().is_null();
+        self.prepared.extend(self.prepares.then(|| answer.get()));
+        outcome
+    }
+
+    #[inline]
+    pub fn release_prepared(&mut self) {
+        for answer in self.prepared.drain(..) {
+            // SAFETY: this table made the answer, and no call is running.
+            unsafe { (self.instance.component().table.release)(answer) }
+        }
     }
 
     /// Runs a hook for the drafts from `first` on. An error is the index of the one that failed.
     #[inline]
     pub fn run<S: Services>(
         &self,
-        Invocation { hook, scene, cues }: Invocation,
+        Invocation { hook, scene, cues, copy }: Invocation,
         drafts: &mut Drafts,
         first: usize,
         services: &mut S,
     ) -> Result<(), usize> {
         let living = |body: &&Body| body.is_alive();
         let is_ready = |body: &Body| self.states.is_filled(body.member as usize) == (hook != Hook::NEW);
-        debug_assert!(hook == Hook::CHECK || drafts.bodies[first..].iter().filter(living).all(is_ready));
-        // A check has no member, and must not disturb one's stream.
-        let spare = self.root.clone();
+        debug_assert!(hook.is_stateless() || drafts.bodies[first..].iter().filter(living).all(is_ready));
+        let spare = hook
+            .is_stateless()
+            .then(|| self.root.named("group").numbered(scene.clock.tick()).numbered(copy.into()));
         let call = Call {
             size: size_of::<Call>(),
             hook,
@@ -109,10 +158,12 @@ impl Role {
             moves: Slice::writable(drafts.moves),
             attributes: Slice::writable(drafts.attributes),
             keys: drafts.keys,
-            own_keys: if hook == Hook::CHECK { drafts.keys } else { self.own_keys },
+            own_keys: if hook.is_stateless() { drafts.keys } else { self.own_keys },
             states: self.states.first(),
-            randoms: if hook == Hook::CHECK { &raw const spare } else { self.randoms.as_ptr() },
+            randoms: spare.as_ref().map_or(self.randoms.as_ptr(), std::ptr::from_ref),
             cues,
+            copy,
+            prepared: Slice::new(&self.prepared),
         };
         // SAFETY: the instance and the states belong to this table, and each draft is the only one
         // of its member.
@@ -126,5 +177,11 @@ impl Role {
             }
         }
         if succeeded && !services.has_failed() { Ok(()) } else { Err(cursor) }
+    }
+}
+
+impl Drop for Role {
+    fn drop(&mut self) {
+        self.release_prepared();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use crate::abi::{Address, Found, Host, NO_SEAT, Sink, Slice, Text, Trouble};
+use crate::abi::{Address, Birth, Found, Host, Share, Sink, Slice, Text, Trouble};
 use crate::export::guarded;
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
@@ -27,7 +27,14 @@ pub(crate) trait Services {
     fn neighbours(&mut self, draft: usize) -> Lists<'_>;
     fn near(&mut self, draft: usize, place: Vec3, radius: f64) -> Lists<'_>;
     fn population(&mut self, draft: usize) -> u64;
-    fn find(&mut self, draft: usize, address: &Address) -> Option<u32>;
+    fn find(&mut self, draft: usize, address: &Address) -> u32;
+    fn survey(&mut self, draft: usize, with_dead: bool) -> Share;
+    fn is_vacant(&self, place: Vec3) -> bool;
+    fn random_vacant(&self, random: &Random) -> Option<Vec3>;
+    fn adjacent(&mut self, place: Vec3) -> &[Vec3];
+    fn spawn(&mut self, draft: usize, birth: &Birth);
+    fn kill(&mut self, draft: usize, agent: AgentId);
+    fn write_cell(&mut self, draft: usize, cell: usize, adds: bool, value: f64);
     fn name(&self, seat: u32) -> String;
     fn text(&self, draft: usize, seat: u32, key: u64) -> &str;
     fn set_text(&mut self, draft: usize, key: u64, text: &str);
@@ -107,7 +114,36 @@ host_functions! {
     }
 
     fn find(draft: usize, address: &Address) -> u32 {
-        engine.find(draft, address).unwrap_or(NO_SEAT)
+        engine.find(draft, address)
+    }
+
+    fn survey(draft: usize, with_dead: bool) -> Share {
+        engine.survey(draft, with_dead)
+    }
+
+    fn is_vacant(place: &Vec3) -> bool {
+        engine.is_vacant(*place)
+    }
+
+    fn random_vacant(random: &Random, out: &mut Vec3) -> bool {
+        engine.random_vacant(random).map(|place| *out = place).is_some()
+    }
+
+    fn adjacent(place: &Vec3, out: *mut Slice<Vec3>) {
+        // SAFETY: the component passes room for the answer, and stops using it when it asks again.
+        unsafe { out.cast::<Slice<Vec3>>().write(Slice::new(engine.adjacent(*place))) }
+    }
+
+    fn spawn(draft: usize, birth: &Birth) {
+        engine.spawn(draft, birth);
+    }
+
+    fn kill(draft: usize, agent: AgentId) {
+        engine.kill(draft, agent);
+    }
+
+    fn write_cell(draft: usize, cell: usize, adds: bool, value: f64) {
+        engine.write_cell(draft, cell, adds, value);
     }
 
     fn name(seat: u32, out: &Sink) {

@@ -66,7 +66,8 @@ impl Values {
         self.first.as_ptr()
     }
 
-    fn slot(&self, index: usize) -> *mut u8 {
+    #[inline]
+    pub(super) fn slot(&self, index: usize) -> *mut u8 {
         self.first().wrapping_add(index * self.table.stride)
     }
 

@@ -9,7 +9,7 @@ use crate::communication::{Link, Transmission};
 use crate::id::AgentId;
 use crate::params::Refusal;
 use crate::time::Duration;
-use crate::view::Overview;
+use crate::view::{Overview, View};
 
 crate::params! {
     pub(super) struct ChannelParams {
@@ -78,6 +78,8 @@ pub(super) const SHADOWING: u64 = 2;
 pub(super) struct Channel {
     delays: BTreeMap<(AgentId, AgentId), Duration>,
     bad_links: BTreeSet<(AgentId, AgentId)>,
+    /// How many were left when those of the dead were last swept out.
+    swept_size: usize,
 }
 
 impl ChannelParams {
@@ -98,7 +100,17 @@ impl Channel {
                 return Err(Refusal::of(format!("links.{index}"), "this link is listed twice"));
             }
         }
-        Ok(Self { delays, bad_links: BTreeSet::new() })
+        Ok(Self { delays, bad_links: BTreeSet::new(), swept_size: 0 })
+    }
+
+    /// Sweeps out the links to the dead, once they may have doubled the state.
+    pub fn forget_the_dead(&mut self, world: &View) {
+        if self.bad_links.len() > 2 * self.swept_size + 64 {
+            self.bad_links.retain(|&(sender, receiver)| {
+                world.agent(sender).is_some() && world.agent(receiver).is_some()
+            });
+            self.swept_size = self.bad_links.len();
+        }
     }
 
     /// Loses the message or delivers it, and returns how long it takes. `airtime` adds to the delay.

@@ -55,6 +55,7 @@ impl CommunicationModel for Range {
 }
 
 fn carry_all<P>(channel: &mut Channel, params: &ChannelParams, batch: &Batch<P>, needs_sight: bool) {
+    channel.forget_the_dead(batch);
     match params.uniform().filter(|_| !needs_sight) {
         Some((Duration::ZERO, 0.0)) => {}
         // The same draws as `carry` makes, in a loop that is tight enough for millions of links.

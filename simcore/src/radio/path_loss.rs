@@ -89,6 +89,7 @@ impl CommunicationModel for Radio {
     fn transmit(&mut self, batch: &mut Batch<RadioParams>) {
         let (params, now) = (batch.params(), batch.now());
         self.air.forget_before(now);
+        self.channel.forget_the_dead(batch);
         for message in batch.messages() {
             let airtime = params.airtime(message.bytes());
             let slot = message

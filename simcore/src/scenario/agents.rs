@@ -6,9 +6,11 @@ use serde_json::Value;
 
 use super::choice;
 use super::error::Mistake;
+use super::reader::Reader;
 use crate::geometry::{Bounds, Point, Vec3, xy};
 use crate::input::InputError;
-use crate::plugin::{Kind, Registry};
+use crate::maps::read_start_file;
+use crate::plugin::Kind;
 use crate::space::Space;
 use crate::world::{Group, Start};
 
@@ -22,7 +24,7 @@ pub(super) struct GroupSection {
     /// Where they begin.
     #[schemars(extend("default" = "random"))]
     start: StartSection,
-    /// How far they sense. The default is 50.
+    /// How far they sense. The default is 50, or 1 on a grid or graph.
     #[schemars(range(min = 0))]
     sensing: Option<f64>,
     /// How far they may move in a second. The default is no limit.
@@ -31,8 +33,34 @@ pub(super) struct GroupSection {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(untagged)]
 enum StartSection {
+    Written(WrittenStart),
+    File {
+        /// A CSV file with the columns `x`, `y`, and optionally `z` and `name`.
+        file: String,
+        /// For a file with no header, the names of its leading columns.
+        #[serde(default)]
+        columns: Vec<String>,
+    },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Nodes {
+    Listed(Vec<String>),
+    Every(All),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum All {
+    All,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum WrittenStart {
     /// Uniformly over the free ground.
     Random,
     /// All in one place.
@@ -41,12 +69,16 @@ enum StartSection {
     Region(#[schemars(length(min = 4, max = 6))] Vec<f64>),
     /// One place for each agent.
     Positions(Vec<Point>),
+    /// On a graph, one node for each agent, or `all`.
+    Nodes(Nodes),
 }
 
-impl StartSection {
+impl WrittenStart {
     fn into_start(self) -> Result<Start, InputError> {
         Ok(match self {
             Self::Random => Start::Random,
+            Self::Nodes(Nodes::Listed(labels)) => Start::Nodes(labels),
+            Self::Nodes(Nodes::Every(All::All)) => Start::EveryNode,
             Self::At(Point(place)) => Start::At(place),
             Self::Positions(places) => {
                 Start::Positions(places.into_iter().map(|Point(place)| place).collect())
@@ -70,16 +102,30 @@ impl GroupSection {
     pub fn into_group(
         self,
         name: &str,
-        registry: &Registry,
+        reader: &mut Reader,
         space: &dyn Space,
         resolved: &mut Value,
     ) -> Result<Group, Mistake> {
-        let start = self.start.into_start()?;
-        let listed = if let Start::Positions(places) = &start { Some(places.len()) } else { None };
-        let count =
-            self.count.or(listed).ok_or_else(|| InputError::missing("count", "expected a whole number"))?;
-        let mut group =
-            Group::new(name, count).start(start).max_speed(self.max_speed.unwrap_or(f64::INFINITY));
+        let (start, names) = match self.start {
+            StartSection::Written(start) => (start.into_start()?, Vec::new()),
+            StartSection::File { file, columns } => {
+                reader.document.make_absolute(resolved["start"].get_mut("file"));
+                let read = read_start_file(&reader.document.beside(&file), &columns, &mut reader.findings);
+                let mut file = read.map_err(|error| Mistake::in_file("start.file", error))?;
+                let listed =
+                    (Start::Positions(std::mem::take(&mut file.places)), std::mem::take(&mut file.names));
+                reader.start_files.insert(name.into(), file);
+                listed
+            }
+        };
+        let count = self
+            .count
+            .or(start.count(space)?)
+            .ok_or_else(|| InputError::missing("count", "expected a whole number"))?;
+        let mut group = Group::new(name, count)
+            .start(start)
+            .names(names)
+            .max_speed(self.max_speed.unwrap_or(f64::INFINITY));
         if let Some(radius) = self.sensing {
             group = group.sensing(radius);
         }
@@ -90,7 +136,7 @@ impl GroupSection {
             single => std::slice::from_mut(single),
         };
         for (index, role) in roles.iter_mut().enumerate() {
-            let instance = choice::instance(registry, Kind::Algorithm, role, None);
+            let instance = choice::instance(&reader.registry, Kind::Algorithm, role, None);
             group = group.role_of(instance.map_err(|error| error.under(index).under("algorithm"))?);
         }
         resolved["algorithm"] = algorithm;

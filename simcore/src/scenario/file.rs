@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::agents::GroupSection;
 use super::faults::FaultSection;
+use super::society::{ActivationSection, Locality, PartitionsSection};
 use crate::engine::journal::Topic;
 use crate::engine::limits::Limits;
 use crate::input::{InputError, quoted};
@@ -58,6 +59,17 @@ pub(super) struct File {
     pub communication: Value,
     /// What the swarm is for.
     pub objective: Option<Value>,
+    /// Attributes and fields that all agents share.
+    pub environment: Option<Value>,
+    #[schemars(extend("default" = "synchronous"))]
+    pub activation: ActivationSection,
+    #[schemars(extend("default" = empty()))]
+    pub partitions: PartitionsSection,
+    #[serde(default)]
+    pub locality: Locality,
+    /// Whether the dead are kept, so that they can be listed.
+    #[serde(default)]
+    pub keep_dead: bool,
     /// Things that go wrong during the run.
     #[schemars(extend("default" = []))]
     pub faults: Vec<FaultSection>,

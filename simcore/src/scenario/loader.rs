@@ -8,20 +8,15 @@ use serde_json::Value;
 use super::choice;
 use super::error::Mistake;
 use super::file::{File, VERSION};
+use super::reader::Reader;
 use super::run::{Plan, Run};
-use crate::document::Document;
+use super::society::Locality;
 use crate::engine::workers::Execution;
 use crate::input::{self, InputError};
-use crate::plugin::{Kind, Origin, Registry};
+use crate::plugin::{Kind, Origin};
 use crate::world::{World, WorldBuilder};
 
-pub(super) struct Loader<'d> {
-    pub document: &'d Document,
-    pub registry: Registry,
-    pub warnings: Vec<String>,
-}
-
-impl Loader<'_> {
+impl Reader<'_> {
     pub fn load(mut self, execution: Execution, keeps_events: bool) -> Result<Run, Mistake> {
         let began = Instant::now();
         let (mut file, mut resolved) = self.read()?;
@@ -33,7 +28,7 @@ impl Loader<'_> {
         let topics = file.record.topics().filter(|_| keeps_events).collect::<Vec<_>>();
         let builder = self.describe(&mut file, &mut resolved)?.execution(execution).record(topics);
         let end = file.stop.end(file.clock.tick(), file.objective.is_some())?;
-        let world = builder.build()?;
+        let world = builder.build().map_err(|error| self.trace(error))?;
 
         resolved["plugins"] = libraries_in_use(&world).into_iter().collect();
         let plan = Plan {
@@ -44,7 +39,7 @@ impl Loader<'_> {
             record_every: file.record.every,
             record_from: file.record.from,
             resolved,
-            warnings: self.warnings,
+            findings: self.findings,
         };
         Ok(Run::new(world, plan, began.elapsed()))
     }
@@ -65,12 +60,12 @@ impl Loader<'_> {
     }
 
     fn describe(&mut self, file: &mut File, resolved: &mut Value) -> Result<WorldBuilder, Mistake> {
-        let space = super::space::read(&mut file.space, self.document, &mut self.warnings)
+        let space = super::space::read(&mut file.space, self.document, &mut self.findings)
             .map_err(|mistake| mistake.under("space"))?;
         resolved["space"] = file.space.take();
         let mut groups = Vec::new();
         for (name, section) in std::mem::take(&mut file.agents) {
-            let group = section.into_group(&name, &self.registry, &*space, &mut resolved["agents"][&name]);
+            let group = section.into_group(&name, self, &*space, &mut resolved["agents"][&name]);
             groups.push(group.map_err(|mistake| mistake.under(&name).under("agents"))?);
         }
         let mut builder = groups.into_iter().fold(WorldBuilder::new(space), WorldBuilder::group);
@@ -78,7 +73,11 @@ impl Loader<'_> {
             .seed(file.seed)
             .tick(file.clock.tick())
             .start_date(file.clock.start()?)
-            .limits(file.limits);
+            .limits(file.limits)
+            .partitions(file.partitions.count, file.partitions.synchronised)
+            .strict_locality(file.locality == Locality::Strict)
+            .keep_dead(file.keep_dead)
+            .activation(file.activation.to_activation());
 
         let mut chosen = |key: &str, kind, mut value: Value, default| {
             let instance =
@@ -94,6 +93,9 @@ impl Loader<'_> {
         )?);
         if let Some(objective) = file.objective.clone() {
             builder = builder.objective_of(chosen("objective", Kind::Objective, objective, None)?);
+        }
+        if let Some(environment) = file.environment.take() {
+            builder = builder.environment_of(chosen("environment", Kind::Environment, environment, None)?);
         }
         for (index, section) in std::mem::take(&mut file.faults).into_iter().enumerate() {
             builder =

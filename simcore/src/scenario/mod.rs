@@ -6,7 +6,9 @@ mod error;
 mod faults;
 mod file;
 mod loader;
+mod reader;
 mod run;
+mod society;
 mod space;
 mod summary;
 
@@ -20,7 +22,7 @@ use crate::document::{Document, FileError};
 use crate::engine::workers::Execution;
 use crate::plugin::Registry;
 use error::Mistake;
-use loader::Loader;
+use reader::Reader;
 
 /// A scenario file, with any changes made to it. Nothing but its YAML is checked until it is started.
 #[derive(Clone, Debug)]
@@ -66,10 +68,11 @@ impl Scenario {
     /// Checks everything, loads the scenario's own plugins beside those of the registry, and builds
     /// the world.
     pub fn start(&self, registry: &Registry) -> Result<Run, ScenarioError> {
-        let loader = Loader { document: &self.document, registry: registry.clone(), warnings: Vec::new() };
-        loader.load(self.execution, self.keeps_events).map_err(|mistake| match mistake {
-            Mistake::Untraced(error) => self.document.explain(error).into(),
-            Mistake::Traced(error) => error,
+        Reader::new(&self.document, registry).load(self.execution, self.keeps_events).map_err(|mistake| {
+            match mistake {
+                Mistake::Untraced(error) => self.document.explain(error).into(),
+                Mistake::Traced(error) => error,
+            }
         })
     }
 }

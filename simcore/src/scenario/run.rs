@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::engine::error::RunError;
 use crate::engine::journal::Event;
+use crate::maps::Findings;
 use crate::time::{Duration, Time};
 use crate::world::World;
 
@@ -37,7 +38,7 @@ pub(super) struct Plan {
     pub record_every: u64,
     pub record_from: u64,
     pub resolved: Value,
-    pub warnings: Vec<String>,
+    pub findings: Findings,
 }
 
 /// A world on its way to the end that its scenario sets.
@@ -89,7 +90,7 @@ impl Run {
 
     /// What looked wrong in the input, but did not keep it from being used.
     pub fn warnings(&self) -> &[String] {
-        &self.plan.warnings
+        &self.plan.findings.warnings
     }
 
     /// The scenario as YAML, with every default filled in and every path absolute.

@@ -1,26 +1,34 @@
 //! Where agents can be.
 
+mod contact;
 mod continuous;
+mod graph;
+mod grid;
 mod obstacle;
 mod occupancy;
+mod polygon;
 mod raster;
 mod walls;
 
+use std::any::Any;
+
 pub use continuous::Continuous;
+pub use graph::Graph;
+pub use grid::Grid;
 pub use obstacle::Obstacle;
 pub use occupancy::OccupancyMap;
 
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Bounds, SpaceKind, Vec3};
 use crate::random::Random;
 
 /// After this many misses, a space or region is taken to have no free ground.
-const PLACEMENT_TRIES: u32 = 2_000_000;
+pub(crate) const PLACEMENT_TRIES: u32 = 2_000_000;
 
 /// Where agents can be, and how far apart they are.
 ///
 /// Only [`bounds`](Self::bounds) and [`is_free`](Self::is_free) are required. The defaults measure
 /// in straight lines, and allow any move that ends on free ground.
-pub trait Space: Send + Sync + 'static {
+pub trait Space: Any + Send + Sync {
     /// A box around every place. It is flat unless the space has three dimensions.
     fn bounds(&self) -> Bounds;
 
@@ -57,9 +65,30 @@ pub trait Space: Send + Sync + 'static {
         (0..PLACEMENT_TRIES).map(|_| random.place_in(within)).find(|&place| self.is_free(place))
     }
 
+    /// Adds to `places` those that are one step from a place, in a space that has steps.
+    #[allow(unused_variables)]
+    fn adjacent(&self, place: Vec3, places: &mut Vec<Vec3>) {}
+
     /// The share of the bounds that is free. The default estimates it to about 0.001.
     fn free_share(&self) -> f64 {
         sampled_free_share(self)
+    }
+}
+
+impl dyn Space {
+    /// The space as its own type, if it is an `S`.
+    #[inline]
+    pub fn downcast<S: Space>(&self) -> Option<&S> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    /// What its places are.
+    pub fn kind(&self) -> SpaceKind {
+        match (self.downcast::<Grid>(), self.downcast::<Graph>()) {
+            (Some(_), _) => SpaceKind::Grid,
+            (_, Some(_)) => SpaceKind::Graph,
+            _ => SpaceKind::Continuous,
+        }
     }
 }
 
@@ -159,6 +188,12 @@ pub enum SpaceError {
         "each side must be from 1e-9 to 1e15 long, and no shorter than a billionth of its distance from zero"
     )]
     Size,
+    /// A grid's side is zero or too long.
+    #[error("each side must be a whole number of cells from 1 to 1e9, and all cells number at most 1e18")]
+    Cells,
+    /// A graph has no node.
+    #[error("a graph needs at least one edge")]
+    NoEdges,
     /// An obstacle has no shape.
     #[error("{problem}")]
     Obstacle {

@@ -1,10 +1,9 @@
-//! The shapes of obstacles, and where a segment first touches one.
-//!
-//! Whether a segment touches a straight side is decided exactly, so nothing slips through a corner
-//! or a thin wall. Only the place of the contact is rounded.
+//! The shapes of obstacles.
 
 use glam::DVec2;
 
+use super::contact::{Circle, Rect};
+use super::polygon::Polygon;
 use crate::geometry::Vec3;
 
 /// Something that agents cannot enter, boundary included. In three dimensions it is a prism that
@@ -19,7 +18,7 @@ pub struct Obstacle {
 pub(super) enum Shape {
     Rect(Rect),
     Circle(Circle),
-    Polygon(Vec<DVec2>),
+    Polygon(Polygon),
 }
 
 impl Obstacle {
@@ -38,7 +37,13 @@ impl Obstacle {
 
     /// The polygon with these corners, in either direction. It need not be convex.
     pub fn polygon(corners: impl IntoIterator<Item = Vec3>) -> Self {
-        Self::of(Shape::Polygon(corners.into_iter().map(Vec3::truncate).collect()))
+        Self::polygon_with_holes([corners])
+    }
+
+    /// The polygon whose first ring is its outline, and whose other rings are holes in it.
+    pub fn polygon_with_holes(rings: impl IntoIterator<Item = impl IntoIterator<Item = Vec3>>) -> Self {
+        let rings = rings.into_iter().map(|ring| ring.into_iter().map(Vec3::truncate).collect());
+        Self::of(Shape::Polygon(Polygon::new(rings.collect())))
     }
 
     /// Limits how far it rises from the floor.
@@ -54,10 +59,12 @@ impl Obstacle {
         let usable = |point: &DVec2| point.abs().cmple(DVec2::splat(1e15)).all();
         let envelope = self.shape.envelope();
         match &self.shape {
-            Shape::Polygon(corners) if corners.len() < 3 => Some("a polygon needs at least three corners"),
+            Shape::Polygon(polygon) if polygon.rings().iter().map(Vec::len).min() < Some(3) => {
+                Some("a polygon needs at least three corners")
+            }
             Shape::Circle(circle) if circle.radius <= 0.0 => Some("a circle needs a radius above 0"),
             _ if self.height.is_nan() || self.height <= 0.0 => Some("an obstacle's height must be above 0"),
-            Shape::Polygon(corners) if corners.iter().all(usable) => None,
+            Shape::Polygon(polygon) if polygon.rings().iter().flatten().all(usable) => None,
             Shape::Rect(_) | Shape::Circle(_) if usable(&envelope.min) && usable(&envelope.max) => None,
             _ => Some("an obstacle's coordinates must lie between -1e15 and 1e15"),
         }
@@ -69,7 +76,7 @@ impl Shape {
         match self {
             Self::Rect(rect) => *rect,
             Self::Circle(Circle { centre, radius }) => Rect { min: centre - radius, max: centre + radius },
-            Self::Polygon(corners) => Rect::around(corners.iter().copied()),
+            Self::Polygon(polygon) => polygon.envelope,
         }
     }
 
@@ -77,139 +84,7 @@ impl Shape {
         match self {
             Self::Rect(rect) => rect.contains(point),
             Self::Circle(circle) => circle.contains(point),
-            Self::Polygon(corners) => polygon_contains(corners, point),
+            Self::Polygon(polygon) => polygon.contains(point),
         }
     }
-}
-
-/// Positive if `point` is left of the line from `a` to `b`. The sign is exact.
-fn side(a: DVec2, b: DVec2, point: DVec2) -> f64 {
-    let coord = |DVec2 { x, y }| robust::Coord { x, y };
-    robust::orient2d(coord(a), coord(b), coord(point))
-}
-
-fn same_side(first: f64, second: f64) -> bool {
-    (first > 0.0 && second > 0.0) || (first < 0.0 && second < 0.0)
-}
-
-pub(super) fn edges(corners: &[DVec2]) -> impl Iterator<Item = Segment> {
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Segment { from, to })
-}
-
-fn polygon_contains(corners: &[DVec2], point: DVec2) -> bool {
-    let mut inside = false;
-    for edge @ Segment { from, to } in edges(corners) {
-        if point.y < from.y.min(to.y) || point.y > from.y.max(to.y) {
-            continue;
-        }
-        let side = side(from, to, point);
-        if side == 0.0 && edge.envelope().contains(point) {
-            return true;
-        }
-        inside ^= (from.y > point.y) != (to.y > point.y) && (side > 0.0) == (to.y > from.y);
-    }
-    inside
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Segment {
-    pub from: DVec2,
-    pub to: DVec2,
-}
-
-impl Segment {
-    pub fn envelope(&self) -> Rect {
-        Rect { min: self.from.min(self.to), max: self.from.max(self.to) }
-    }
-
-    /// The share of `path` at which it first touches this segment.
-    pub fn contact(&self, path: Segment) -> Option<f64> {
-        if !self.envelope().overlaps(path.envelope())
-            || same_side(side(path.from, path.to, self.from), side(path.from, path.to, self.to))
-        {
-            return None;
-        }
-        let (before, after) = (side(self.from, self.to, path.from), side(self.from, self.to, path.to));
-        if same_side(before, after) {
-            None
-        } else if before == after {
-            Some(self.envelope().entry(path))
-        } else {
-            Some(before / (before - after))
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Rect {
-    pub min: DVec2,
-    pub max: DVec2,
-}
-
-impl Rect {
-    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
-        let empty = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-        points
-            .into_iter()
-            .fold(empty, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
-    }
-
-    pub fn contains(&self, point: DVec2) -> bool {
-        self.overlaps(Self { min: point, max: point })
-    }
-
-    pub fn overlaps(&self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
-    }
-
-    /// The share of `path` at which it first touches the rectangle.
-    pub fn contact(&self, path: Segment) -> Option<f64> {
-        if !self.overlaps(path.envelope()) {
-            return None;
-        }
-        // The two corners that lie farthest to either side of the path.
-        let step = path.to - path.from;
-        let (a, b) = if (step.x > 0.0) == (step.y > 0.0) {
-            (self.min.with_y(self.max.y), self.max.with_y(self.min.y))
-        } else {
-            (self.min, self.max)
-        };
-        (!same_side(side(path.from, path.to, a), side(path.from, path.to, b))).then(|| self.entry(path))
-    }
-
-    fn entry(&self, path: Segment) -> f64 {
-        let gap = path.from.clamp(self.min, self.max) - path.from;
-        let shares = gap / (path.to - path.from);
-        // `max` passes over the NaN of an axis along which the path does not move.
-        as_share(shares.x.max(shares.y))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Circle {
-    centre: DVec2,
-    radius: f64,
-}
-
-impl Circle {
-    fn contains(&self, point: DVec2) -> bool {
-        point.distance_squared(self.centre) <= self.radius * self.radius
-    }
-
-    /// The share of `path` at which it first touches the disc.
-    pub fn contact(&self, path: Segment) -> Option<f64> {
-        if self.contains(path.from) {
-            return Some(0.0);
-        }
-        let step = path.to - path.from;
-        let closest = (self.centre - path.from).dot(step) / step.length_squared();
-        let depth = self.radius * self.radius - (path.from + step * closest).distance_squared(self.centre);
-        let touches = (depth >= 0.0 && closest > 0.0 && closest < 1.0) || self.contains(path.to);
-        touches.then(|| as_share(closest - (depth.max(0.0) / step.length_squared()).sqrt()))
-    }
-}
-
-/// A move of no length gives NaN, and touches at its start.
-fn as_share(number: f64) -> f64 {
-    if number > 0.0 { number.min(1.0) } else { 0.0 }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::obstacle::{Rect, Segment};
+use super::contact::{Rect, Segment};
 use super::raster::{self, Slab};
 use crate::geometry::{Bounds, Vec3};
 
@@ -37,6 +37,15 @@ impl OccupancyMap {
         Self { resolution, origin: origin.truncate(), heading: DVec2::from_angle(yaw), ..self }
     }
 
+    /// Its numbers of columns and rows.
+    pub(super) fn size(&self) -> [usize; 2] {
+        self.size
+    }
+
+    pub(super) fn wall_count(&self) -> usize {
+        self.walls.iter().map(|bits| bits.count_ones() as usize).sum()
+    }
+
     fn extent(&self) -> DVec2 {
         DVec2::from_array(self.size.map(|count| count as f64))
     }
@@ -49,7 +58,7 @@ impl OccupancyMap {
     }
 
     pub(super) fn free_share(&self) -> f64 {
-        let walls: usize = self.walls.iter().map(|bits| bits.count_ones() as usize).sum();
+        let walls = self.wall_count();
         let area = self.bounds().size().truncate().element_product();
         ((self.size[0] * self.size[1] - walls) as f64 * self.resolution * self.resolution / area).min(1.0)
     }

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::obstacle::{Obstacle, Rect, Segment, Shape, edges};
+use super::contact::{Rect, Segment};
+use super::obstacle::{Obstacle, Shape};
 use super::raster::{self, Slab};
 use crate::geometry::{Bounds, Vec3};
 
@@ -159,8 +160,13 @@ fn flat(from: Vec3, to: Vec3) -> Segment {
 }
 
 fn pieces_of((index, obstacle): (usize, &Obstacle)) -> impl Iterator<Item = Piece> {
-    let corners = if let Shape::Polygon(corners) = &obstacle.shape { &corners[..] } else { &[] };
-    edges(corners).map(Some).chain([None]).map(move |edge| Piece { obstacle: index, edge })
+    let polygon = if let Shape::Polygon(polygon) = &obstacle.shape { Some(polygon) } else { None };
+    polygon
+        .into_iter()
+        .flat_map(|polygon| polygon.sides())
+        .map(Some)
+        .chain([None])
+        .map(move |edge| Piece { obstacle: index, edge })
 }
 
 /// The part of the space that holds obstacles, widened a little so that it has an area.

@@ -34,6 +34,12 @@ impl<'w> Other<'w> {
         self.port.name(self.body.seat)
     }
 
+    /// False only for the dead of [`View::agents_with_dead`](crate::View::agents_with_dead).
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        self.body.is_alive()
+    }
+
     /// False while an outage covers it.
     #[inline]
     pub fn is_connected(&self) -> bool {
@@ -54,6 +60,7 @@ impl<'w> Other<'w> {
 #[derive(Clone, Copy)]
 pub struct Neighbour<'w> {
     /// The shortest way from the asker to it, across the seam of a torus if that is nearer.
+    /// On a graph, its `x` is the number of hops.
     pub offset: Vec3,
     other: Other<'w>,
 }

@@ -2,17 +2,20 @@
 
 use super::World;
 use crate::abi::DueTimer;
+use crate::engine::births::Birth;
 use crate::engine::effects::TimerOrder;
+use crate::engine::error::RunError;
 use crate::engine::faults::{Agents, Fault, FaultId};
 use crate::engine::journal::NO_AGENT;
-use crate::engine::population::Named;
+use crate::engine::naming::Named;
 use crate::geometry::Vec3;
-use crate::id::Timer;
+use crate::id::{AgentId, Timer};
 use crate::input::InputError;
 use crate::message::{Message, UnknownAgent, kind_of};
+use crate::newborn::Newborn;
 use crate::time::{Duration, Time};
 
-/// Why a request from outside was turned down. The world is as it was.
+/// Why a request from outside was turned down. Unless a component failed, the world is as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ControlError {
@@ -25,6 +28,9 @@ pub enum ControlError {
     /// The request makes no sense in this world.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// A newborn's `new` failed, or the world had failed before. It does not step again.
+    #[error(transparent)]
+    Run(#[from] RunError),
 }
 
 /// Each method takes agents by name. An effect that is due now is handled by the next step.
@@ -50,7 +56,7 @@ impl World {
         Ok(())
     }
 
-    /// Hands an agent a message from [`AgentId::OUTSIDE`](crate::AgentId::OUTSIDE) after a delay.
+    /// Hands an agent a message from [`AgentId::OUTSIDE`] after a delay.
     /// No communication model judges it, but faults at the receiver do. A reply to it is lost.
     pub fn inject<M: Message>(&mut self, to: &str, message: &M, after: Duration) -> Result<(), ControlError> {
         let (to, now) = (self.seat(to)?, self.clock().now());
@@ -111,6 +117,28 @@ impl World {
         let (seat, engine) = (self.seat(agent)?, &mut self.engine);
         engine.faults.reconnect(engine.swarm.population.id(seat), &mut engine.swarm, &mut engine.journal);
         Ok(())
+    }
+
+    /// Adds agents, and returns the ids of those born: one whose cell of a grid is full is not. With
+    /// one that makes no sense in this world, no one is born.
+    pub fn spawn<'a>(
+        &mut self,
+        newborns: impl IntoIterator<Item = Newborn<'a>>,
+    ) -> Result<Vec<AgentId>, ControlError> {
+        self.check_failure()?;
+        let (swarm, roles) = (&self.engine.swarm, &self.engine.cast.roles);
+        let checked = |(earlier, newborn): (usize, Newborn)| {
+            if swarm.population.living + earlier >= swarm.limits.agents {
+                return Err(format!("the agents would be more than the limit of {}", swarm.limits.agents));
+            }
+            let birth = Birth::checked(&newborn.birth()?, NO_AGENT, swarm)?;
+            birth.check_states(&roles[birth.group.index()]).map(|()| birth)
+        };
+        let births: Result<_, _> = newborns.into_iter().enumerate().map(checked).collect();
+        let first = swarm.population.ids.issued();
+        self.engine.pending.births = births.map_err(InputError::new)?;
+        self.engine.apply().inspect_err(|error| self.failure = Some(error.clone()))?;
+        Ok((first..self.engine.swarm.population.ids.issued()).map(AgentId).collect())
     }
 
     /// Kills agents; the dead among them are passed over. With one unknown name, no one dies.

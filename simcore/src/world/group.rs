@@ -1,13 +1,11 @@
 //! A group of agents, as it is described before the world exists.
 
+use super::placement::Start;
 use crate::agent::Agent;
-use crate::geometry::{Bounds, Point, Vec3};
+use crate::geometry::SpaceKind;
 use crate::input::InputError;
 use crate::plugin::Instance;
-use crate::random::Random;
 use crate::space::Space;
-
-const DEFAULT_SENSING: f64 = 50.0;
 
 /// Agents that share their algorithms and settings. Those of `drone` are `drone-0`, `drone-1`, ...
 #[derive(Debug)]
@@ -15,24 +13,10 @@ pub struct Group {
     pub(super) name: String,
     pub(super) count: usize,
     pub(super) roles: Vec<Instance>,
-    start: Start,
+    pub(super) start: Start,
+    pub(super) names: Vec<String>,
     sensing: Option<f64>,
     pub(super) max_speed: f64,
-}
-
-/// Where a group's agents begin.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Start {
-    /// Uniformly over the free ground.
-    #[default]
-    Random,
-    /// All in one place.
-    At(Vec3),
-    /// Uniformly over the free ground in a box. In three dimensions a flat box means every height.
-    Region(Bounds),
-    /// One place for each agent.
-    Positions(Vec<Vec3>),
 }
 
 impl Group {
@@ -43,6 +27,7 @@ impl Group {
             count,
             roles: Vec::new(),
             start: Start::Random,
+            names: Vec::new(),
             sensing: None,
             max_speed: f64::INFINITY,
         }
@@ -64,7 +49,12 @@ impl Group {
         Self { start, ..self }
     }
 
-    /// Sets how far they sense. The default is 50.
+    /// Gives the agents names of their own, one for each.
+    pub fn names<N: ToString>(self, names: impl IntoIterator<Item = N>) -> Self {
+        Self { names: names.into_iter().map(|name| name.to_string()).collect(), ..self }
+    }
+
+    /// Sets how far they sense. The default is 50, or 1 on a grid or graph.
     pub fn sensing(self, radius: f64) -> Self {
         Self { sensing: Some(radius), ..self }
     }
@@ -74,8 +64,8 @@ impl Group {
         Self { max_speed, ..self }
     }
 
-    pub(crate) fn sensing_in(&self, _: &dyn Space) -> f64 {
-        self.sensing.unwrap_or(DEFAULT_SENSING)
+    pub(crate) fn sensing_in(&self, space: &dyn Space) -> f64 {
+        self.sensing.unwrap_or(if space.kind() == SpaceKind::Continuous { 50.0 } else { 1.0 })
     }
 
     pub(super) fn check(&self, space: &dyn Space) -> Result<(), InputError> {
@@ -84,65 +74,22 @@ impl Group {
                 return Err(InputError::at(key, format!("expected a number of at least 0, found `{value}`")));
             }
         }
-        match &self.start {
+        match self.start.count(space)? {
             _ if self.name.is_empty() || self.name.contains(char::is_control) => {
                 Err(InputError::new("a group's name must not be empty or hold control characters"))
             }
             _ if self.roles.is_empty() => {
                 Err(InputError::at("algorithm", "a group needs at least one algorithm"))
             }
-            Start::Positions(places) if places.len() != self.count => Err(InputError::at(
+            _ if ![0, self.count].contains(&self.names.len()) => Err(InputError::at(
                 "count",
-                format!("the count is {}, but `start` lists {} places", self.count, places.len()),
+                format!("the count is {}, but there are {} names", self.count, self.names.len()),
+            )),
+            Some(listed) if listed != self.count => Err(InputError::at(
+                "count",
+                format!("the count is {}, but `start` lists {listed} places", self.count),
             )),
             _ => Ok(()),
         }
-    }
-
-    /// Where the agent with this number begins. `random` is the group's stream for starts.
-    pub(super) fn place(
-        &self,
-        number: usize,
-        space: &dyn Space,
-        random: &Random,
-    ) -> Result<Vec3, InputError> {
-        let (bounds, random) = (space.bounds(), random.numbered(number as u64));
-        match &self.start {
-            Start::Random => space
-                .random_free(&random, bounds)
-                .ok_or_else(|| InputError::at("start", "the space has no free ground to start on")),
-            Start::At(place) => standing_at(*place, space).map_err(|error| error.under_path("start.at")),
-            Start::Positions(places) => standing_at(places[number], space)
-                .map_err(|error| error.under(number).under_path("start.positions")),
-            Start::Region(region) => {
-                let (mut low, mut high) = (region.min(), region.max());
-                if low.z == high.z && low.z == 0.0 {
-                    (low.z, high.z) = (bounds.min().z, bounds.max().z);
-                }
-                let at_region = |error: InputError| error.under_path("start.region");
-                [low, high].into_iter().try_for_each(|corner| inside(corner, bounds)).map_err(at_region)?;
-                let place = space.random_free(&random, Bounds::new(low, high));
-                place.ok_or_else(|| at_region(InputError::new("the start region has no free ground")))
-            }
-        }
-        // On a torus, a place on the upper seam becomes the same place on the lower one.
-        .map(|place| space.travel(place, place).place())
-    }
-}
-
-fn inside(place: Vec3, bounds: Bounds) -> Result<(), InputError> {
-    if bounds.contains(place) {
-        return Ok(());
-    }
-    let [place, min, max] = [place, bounds.min(), bounds.max()].map(Point);
-    Err(InputError::new(format!("the start {place} is outside the space, which spans {min} to {max}")))
-}
-
-fn standing_at(place: Vec3, space: &dyn Space) -> Result<Vec3, InputError> {
-    inside(place, space.bounds())?;
-    if space.is_free(place) {
-        Ok(place)
-    } else {
-        Err(InputError::new(format!("the start {} is inside a wall", Point(place))))
     }
 }

@@ -1,20 +1,18 @@
 //! Reading a world from outside.
 
-use super::World;
-use crate::abi::Body;
-use crate::agent::Agent;
+use super::{AgentView, World};
 use crate::attribute::stored::Storable;
 use crate::attribute::{Attribute, AttributeKind, AttributeType};
-use crate::engine::attributes::AttributeValue;
 use crate::engine::digest::{Digest, Digester};
 use crate::engine::error::RunError;
 use crate::engine::goal::Outcome;
 use crate::engine::metrics;
-use crate::engine::population::{Name, Named, Population};
+use crate::engine::naming::Named;
 use crate::engine::post::MessageCounts;
 use crate::engine::solo::Solo;
 use crate::geometry::Vec3;
 use crate::id::AgentId;
+use crate::input::InputError;
 use crate::plugin::Component;
 use crate::space::Space;
 use crate::time::Clock;
@@ -44,13 +42,19 @@ impl World {
 
     /// The living agents, in the order of their ids.
     pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
-        self.engine.swarm.population.in_id_order().map(|body| AgentView { world: self, body })
+        self.engine.swarm.population.in_id_order().map(|body| AgentView::new(&self.engine, body.seat))
+    }
+
+    /// Every agent that has ever lived, in the order of their ids, if the world keeps its dead.
+    pub fn agents_with_dead(&self) -> Result<impl Iterator<Item = AgentView<'_>>, InputError> {
+        let (swarm, view) = (&self.engine.swarm, |seat| AgentView::new(&self.engine, seat));
+        let held = swarm.society.keeps_dead.then(|| (0..swarm.population.rows.len() as u32).map(view));
+        held.ok_or_else(|| InputError::at("keep_dead", "the dead are kept only if this is set"))
     }
 
     /// The living agent with this id.
     pub fn agent(&self, id: AgentId) -> Option<AgentView<'_>> {
-        let population = &self.engine.swarm.population;
-        population.living_seat(id).map(|seat| AgentView { world: self, body: population.body(seat) })
+        self.engine.swarm.population.living_seat(id).map(|seat| AgentView::new(&self.engine, seat))
     }
 
     /// The living agent with this name.
@@ -62,6 +66,22 @@ impl World {
     /// Every attribute that a group declares.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, AttributeKind)> {
         self.columns.attributes.iter().map(|(name, kind)| (name.as_str(), *kind))
+    }
+
+    /// One of the environment's attributes. With unsynchronised partitions, it is that of the first.
+    pub fn environment<T: AttributeType>(&self, attribute: Attribute<T>) -> Option<T> {
+        let (commons, keys) = (&self.engine.swarm.commons, &self.engine.swarm.population.attributes.keys);
+        let number =
+            commons.values[keys[commons.keys.range()].iter().position(|&key| key == attribute.key)?];
+        (!number.is_nan()).then(|| Storable::restore(number, || commons.texts[&(0, attribute.key)].clone()))
+    }
+
+    /// One of the environment's fields, in the cell nearest to a place. With unsynchronised
+    /// partitions, it is that of the first.
+    pub fn field(&self, name: &str, place: Vec3) -> Option<f64> {
+        let swarm = &self.engine.swarm;
+        let place = if swarm.wraps { swarm.bounds.wrap(place) } else { place };
+        swarm.commons.field(name).map(|cells| cells[swarm.commons.tiling.index(place)])
     }
 
     /// What has become of the messages so far.
@@ -76,15 +96,19 @@ impl World {
         self.engine.goal.as_ref().map(|goal| &goal.outcome)
     }
 
-    /// The components in use: each group's algorithms, the objective and the communication model.
+    /// The components in use: the algorithms, objective, environment and communication model.
     pub fn components(&self) -> impl Iterator<Item = &Component> {
-        let solos = self.judges().chain([self.engine.post.model()]).map(|solo| &solo.role);
+        let solos = self.overseers().chain([self.engine.post.model()]).map(|solo| &solo.role);
         self.engine.cast.roles.iter().flatten().chain(solos).map(|role| role.instance.component())
     }
 
-    /// The components that declare metrics.
-    fn judges(&self) -> impl Iterator<Item = &Solo> {
-        self.engine.goal.iter().map(|goal| &goal.solo)
+    /// The objective and the environment.
+    fn overseers(&self) -> impl Iterator<Item = &Solo> {
+        self.engine
+            .goal
+            .iter()
+            .map(|goal| &goal.solo)
+            .chain(self.engine.keepers.iter().map(|keepers| &keepers.solo))
     }
 
     /// How many threads have been at work.
@@ -102,14 +126,14 @@ impl World {
     pub fn metrics(&self) -> Vec<(String, Option<f64>)> {
         let swarm = &self.engine.swarm;
         let statistics = self.columns.numeric().flat_map(|name| metrics::statistics(&swarm.population, name));
-        let declared = self.judges().flat_map(Solo::metrics);
+        let declared = self.overseers().flat_map(Solo::metrics);
         self.metric_names()
             .zip(metrics::built_in(swarm).into_iter().chain(statistics).chain(declared))
             .collect()
     }
 
     /// A fingerprint of the whole state: clock, bodies, attributes, private states, random counters,
-    /// timers, faults and queued messages. It fails if a private state cannot be serialised.
+    /// fields, timers, faults and queued messages. It fails if a private state cannot be serialised.
     pub fn digest(&self) -> Result<Digest, RunError> {
         self.check_failure()?;
         let engine = &self.engine;
@@ -119,80 +143,8 @@ impl World {
         digester.add_messages(&engine.post)?;
         digester.add(&engine.faults);
         digester.add(&self.objective().map(|outcome| outcome.met.map(|moment| moment.time)));
-        self.judges().try_for_each(|solo| digester.add_solo(solo))?;
+        digester.add_commons();
+        self.overseers().try_for_each(|solo| digester.add_solo(solo))?;
         Ok(digester.finish())
-    }
-}
-
-/// One agent, as code outside the world sees it.
-#[derive(Clone, Copy)]
-pub struct AgentView<'w> {
-    world: &'w World,
-    body: &'w Body,
-}
-
-impl<'w> AgentView<'w> {
-    fn population(&self) -> &'w Population {
-        &self.world.engine.swarm.population
-    }
-
-    /// Its id.
-    pub fn id(&self) -> AgentId {
-        self.population().id(self.body.seat)
-    }
-
-    /// Its name.
-    pub fn name(&self) -> Name {
-        self.population().name(self.body.seat)
-    }
-
-    /// Its group's name.
-    pub fn group(&self) -> &'w str {
-        &self.population().groups[self.body.group.index()].name
-    }
-
-    /// Where it really is.
-    pub fn position(&self) -> Vec3 {
-        self.body.position
-    }
-
-    /// Where the swarm last knew it to be: its position, or where it was when its outage began.
-    pub fn last_reported_position(&self) -> Vec3 {
-        self.world.engine.faults.last_reported(self.id()).unwrap_or(self.position())
-    }
-
-    /// Its velocity, per second.
-    pub fn velocity(&self) -> Vec3 {
-        self.body.velocity
-    }
-
-    /// False while an outage covers it.
-    pub fn is_connected(&self) -> bool {
-        self.body.is_connected()
-    }
-
-    /// An attribute by name, or `None` if it is unset or the agent has no such attribute.
-    pub fn attribute(&self, name: &str) -> Option<AttributeValue<'w>> {
-        let (attributes, keys) = (&self.population().attributes, self.population().keys(self.body.group));
-        let column = attributes.declared[keys.range()].iter().position(|(declared, _)| declared == name)?;
-        attributes.value(self.id(), self.body, keys, column)
-    }
-
-    /// An attribute by its handle.
-    pub fn get<T: AttributeType>(&self, attribute: Attribute<T>) -> Option<T> {
-        let (attributes, keys) = (&self.population().attributes, self.population().keys(self.body.group));
-        let column = attributes.keys[keys.range()].iter().position(|&key| key == attribute.key)?;
-        let number = attributes.of(self.body, keys)[column];
-        (!number.is_nan())
-            .then(|| Storable::restore(number, || attributes.text(self.id(), attribute.key).into()))
-    }
-
-    /// A copy of the private state of the role at this place in its group's list, made by
-    /// serialising it. `None` if there is no such role or its state does not read as an `A`.
-    pub fn state<A: Agent>(&self, role: usize) -> Option<A> {
-        let mut bytes = Vec::new();
-        let role = self.world.engine.cast.roles[self.body.group.index()].get(role)?;
-        role.states.save(self.body.member as usize, &mut bytes).ok()?;
-        postcard::take_from_bytes(&bytes).ok().filter(|(_, rest)| rest.is_empty()).map(|(state, _)| state)
     }
 }

@@ -1,16 +1,21 @@
 //! The order of things within one instant.
 
-use crate::abi::DueTimer;
-use crate::engine::cast::{Cast, Delivery, Script};
-use crate::engine::effects::{Failure, TimerOrder};
+use super::activation::{Order, Turns};
+use super::agent_view::AgentView;
+use crate::abi::{DueTimer, Hook};
+use crate::engine::cast::Cast;
+use crate::engine::effects::{Failure, Requests};
 use crate::engine::error::RunError;
 use crate::engine::faults::Faults;
 use crate::engine::goal::Goal;
-use crate::engine::journal::{EventKind, Journal, NO_AGENT};
+use crate::engine::journal::{Journal, NO_AGENT};
+use crate::engine::keepers::Keepers;
 use crate::engine::post::{Arrivals, Inboxes, Post, Surroundings};
 use crate::engine::proximity::Proximity;
+use crate::engine::stage::{Delivery, Script};
 use crate::engine::swarm::Swarm;
 use crate::engine::timers::Timers;
+use crate::random::Random;
 use crate::time::Time;
 
 pub(super) struct Engine {
@@ -20,8 +25,16 @@ pub(super) struct Engine {
     pub post: Post,
     pub faults: Faults,
     pub proximity: Proximity,
+    pub turns: Turns,
+    pub keepers: Option<Keepers>,
     pub goal: Option<Goal>,
     pub journal: Journal,
+    /// The stream from which all others derive.
+    pub random: Random,
+    /// What waits for the next Apply.
+    pub pending: Requests,
+    /// How many of the dead were kept at the last clearing, for a message or a notice.
+    pub dead_still_needed: usize,
     pub timers_fired: u64,
     pub scratch: Scratch,
 }
@@ -32,7 +45,7 @@ pub(super) struct Scratch {
     due_timers: Vec<(u32, DueTimer)>,
     arrivals: Arrivals,
     inboxes: Inboxes,
-    timer_orders: Vec<TimerOrder>,
+    line: Vec<u32>,
 }
 
 impl Engine {
@@ -53,6 +66,8 @@ impl Engine {
         let is_tick = self.next_tick() == Some(now);
         self.swarm.clock.now = now;
         self.swarm.clock.tick += u64::from(is_tick);
+        self.clear_away_the_dead();
+        self.swarm.tune();
         let mut rounds = 0;
 
         for seat in self.faults.take_effect(&mut self.swarm, &mut self.journal) {
@@ -68,10 +83,9 @@ impl Engine {
     }
 
     fn tick(&mut self) -> Result<(), RunError> {
-        self.sense();
-        self.swarm.begin_tick(self.faults.is_calm());
+        self.begin_tick();
         self.act()?;
-        self.apply()?;
+        self.step_environment()?;
         if let Some(goal) = &mut self.goal {
             goal.step(&self.swarm).map_err(|failure| failure.into_error(&self.swarm))?;
         }
@@ -81,7 +95,7 @@ impl Engine {
         Ok(())
     }
 
-    fn sense(&mut self) {
+    fn begin_tick(&mut self) {
         let swarm = &mut self.swarm;
         if let Some(new_rows) =
             self.cast.workers.install(swarm.population.living, |parallel| swarm.prepare_tick(parallel))
@@ -89,48 +103,68 @@ impl Engine {
             self.cast.repack(&mut swarm.population);
             self.post.follow_rows(&new_rows, &swarm.population);
         }
-        self.proximity.sense(swarm, &mut self.journal);
+        self.proximity.begin_tick(swarm.population.rows.len(), &self.journal);
+        swarm.begin_tick(self.turns.is_all_at_once(), self.faults.is_calm());
     }
 
+    /// Sense, Act and Apply: for all agents at once, or for one after another.
     fn act(&mut self) -> Result<(), RunError> {
-        let script = Script::Tick { notices: self.proximity.notices() };
-        self.cast.run_all(&mut self.swarm, script).map_err(|failure| self.error(failure))
-    }
-
-    /// Lets what the agents asked for take effect, in the order of their ids.
-    pub fn apply(&mut self) -> Result<(), RunError> {
-        let orders = &mut self.scratch.timer_orders;
-        for bench in self.cast.workers.used() {
-            let effects = &mut bench.desk.effects;
-            effects.write_to(&mut self.swarm);
-            self.post.outbox.append(&mut effects.outbox);
-            orders.append(&mut effects.timers);
+        let first_newborn = self.swarm.population.rows.len() as u32;
+        self.cast.prepare(&self.swarm).map_err(|failure| self.error(failure))?;
+        if self.turns.is_all_at_once() {
+            self.proximity.sense(&self.swarm, 0..first_newborn, &mut self.journal);
+            let script = Script::Tick { notices: self.proximity.notices() };
+            self.cast.run_all(&mut self.swarm, script).map_err(|failure| self.error(failure))?;
+            self.apply()?;
+        } else {
+            let mut line = std::mem::take(&mut self.scratch.line);
+            for phase in 0..self.turns.phases.len() {
+                self.turns.list(phase, &self.swarm.population, first_newborn, &mut line);
+                self.act_in_phase(phase, &mut line)?;
+            }
+            self.scratch.line = line;
         }
-        self.cast.workers.cleared();
-        orders.sort_by_key(|order| order.seat);
-        let population = &self.swarm.population;
-        orders.drain(..).for_each(|order| self.timers.obey(order, population, self.swarm.clock.now()));
-        if self.timers.len() > self.swarm.limits.messages {
-            let owners = self.timers.owners().filter_map(|id| population.living_seat(id));
-            return Err(self.swarm.limit_passed("messages", self.swarm.limits.messages, owners));
-        }
+        self.cast.release_prepared();
         Ok(())
     }
 
-    pub fn kill(&mut self, seat: u32, killer: u32) {
-        if self.swarm.population.body(seat).is_alive() {
-            let id = self.swarm.population.id(seat);
-            self.swarm.kill(seat);
-            self.timers.cancel_all_of(id);
-            self.faults.forget(id);
-            self.journal.note(
-                self.swarm.clock,
-                &self.swarm.population,
-                EventKind::Died,
-                [seat, killer],
-                None,
-            );
+    fn act_in_phase(&mut self, phase: usize, seats: &mut [u32]) -> Result<(), RunError> {
+        let random = self.turns.random_for(self.swarm.clock.tick(), phase);
+        match &self.turns.order {
+            Order::Synchronous => return self.act_together(seats),
+            Order::Sequential => {}
+            Order::Random => random.shuffle(seats),
+            Order::Custom(reorder) => AgentView::reorder(self, seats, |agents| reorder(agents, &random))?,
         }
+        (0..seats.len()).try_for_each(|turn| {
+            self.cast.look_ahead(&self.swarm, &seats[turn..]);
+            self.act_alone(seats[turn])
+        })
+    }
+
+    fn act_together(&mut self, seats: &mut [u32]) -> Result<(), RunError> {
+        self.proximity.sense(&self.swarm, seats.iter().copied(), &mut self.journal);
+        seats.iter_mut().for_each(|agent| *agent = self.swarm.population.rows[*agent as usize]);
+        seats.sort_unstable();
+        let script = Script::Tick { notices: self.proximity.notices() };
+        self.cast.run_some(&self.swarm, seats, script).map_err(|failure| self.error(failure))?;
+        self.apply()
+    }
+
+    #[inline]
+    fn act_alone(&mut self, seat: u32) -> Result<(), RunError> {
+        self.proximity.sense(&self.swarm, seat..seat + 1, &mut self.journal);
+        let script = Script::Tick { notices: self.proximity.notices() };
+        let row = self.swarm.population.rows[seat as usize];
+        self.cast.run_one(&self.swarm, row, script).map_err(|failure| self.error(failure))?;
+        self.apply()
+    }
+
+    fn step_environment(&mut self) -> Result<(), RunError> {
+        let Some(keepers) = &mut self.keepers else { return Ok(()) };
+        keepers.run(&mut self.swarm, Hook::STEP).map_err(|failure| failure.into_error(&self.swarm))?;
+        self.pending.append(&mut keepers.effects().requests);
+        self.apply()
     }
 
     fn judge(&mut self) -> Result<(), RunError> {
@@ -194,7 +228,7 @@ impl Engine {
         Ok(())
     }
 
-    fn error(&self, failure: Failure) -> RunError {
+    pub fn error(&self, failure: Failure) -> RunError {
         failure.into_error(&self.swarm)
     }
 }

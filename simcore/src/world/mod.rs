@@ -1,18 +1,26 @@
 //! A running simulation, and how to build one.
 
+mod activation;
+mod agent_view;
+mod apply;
 mod builder;
 mod control;
+mod founding;
 mod group;
 mod inspect;
 mod instant;
 mod link;
 mod names;
+mod placement;
 
-pub use builder::{BuildError, WorldBuilder};
+pub use activation::Activation;
+pub use agent_view::AgentView;
+pub use builder::WorldBuilder;
 pub use control::ControlError;
-pub use group::{Group, Start};
-pub use inspect::AgentView;
+pub use founding::BuildError;
+pub use group::Group;
 pub use link::Communication;
+pub use placement::Start;
 
 use crate::engine::error::RunError;
 use crate::engine::journal::Event;

@@ -2,22 +2,28 @@
 
 use crate::attribute::AttributeKind;
 use crate::engine::metrics::{BUILT_IN, STATISTICS};
+use crate::geometry::SpaceKind;
 use crate::input::{InputError, quoted};
-use crate::plugin::{Component, Instance};
+use crate::plugin::{Component, Instance, Kind};
 
 /// The columns that the tables have whatever the components declare.
 const AGENT_COLUMNS: [&str; 12] =
     ["tick", "time_s", "id", "name", "group", "x", "y", "z", "vx", "vy", "vz", "connected"];
 const METRIC_COLUMNS: [&str; 3] = ["tick", "time_s", "population"];
 
-#[derive(Default)]
 pub(super) struct Columns {
     pub attributes: Vec<(String, AttributeKind)>,
     /// Those that objectives and environments declare.
     declared_metrics: Vec<String>,
+    /// On a graph, the agents table ends with the column `node`.
+    has_nodes: bool,
 }
 
 impl Columns {
+    pub fn new(space: SpaceKind) -> Self {
+        Self { attributes: Vec::new(), declared_metrics: Vec::new(), has_nodes: space == SpaceKind::Graph }
+    }
+
     /// An error lies under the index of the role at fault.
     pub fn add_group(&mut self, roles: &[Instance]) -> Result<(), InputError> {
         let mut owners: Vec<(&str, &str)> = Vec::new();
@@ -33,7 +39,10 @@ impl Columns {
                         return clash("another group declares it with another type");
                     }
                     Some(_) => {}
-                    None if name.is_empty() || AGENT_COLUMNS.contains(&name) => {
+                    None if name.is_empty()
+                        || AGENT_COLUMNS.contains(&name)
+                        || (self.has_nodes && name == "node") =>
+                    {
                         return clash("the agents table needs that name");
                     }
                     None => self.attributes.push((name.into(), kind)),
@@ -46,8 +55,10 @@ impl Columns {
     /// Call it after the groups have been added.
     pub fn add_metrics(&mut self, component: &Component) -> Result<(), InputError> {
         for (name, kind) in component.attributes() {
-            if kind == AttributeKind::Text {
-                return Err(clash(component, name, "a metric cannot be a text"));
+            match (kind, component.kind()) {
+                (AttributeKind::Text, Kind::Environment) => continue,
+                (AttributeKind::Text, _) => return Err(clash(component, name, "a metric cannot be a text")),
+                _ => {}
             }
             if METRIC_COLUMNS.contains(&name) || self.metrics().any(|taken| taken == name) {
                 return Err(clash(component, name, "the metrics already have that name"));

@@ -11,6 +11,13 @@ pub const ALL: &[(&str, Describe)] = &[
     ("flocking-million", |floor| flocking(floor, 1_000_000, 7071, 10)),
     ("broadcasts", |_| broadcasts()),
     ("idle-agents", |_| idle_agents()),
+    ("classic-flocking", |_| classic("flocking", &["agents.bird.count=40000", "space.size=[1500, 1500]"])),
+    ("classic-schelling", |_| {
+        classic("schelling", &["agents.blue.count=4e5", "agents.red.count=4e5", "space.size=[1000, 1000]"])
+    }),
+    ("classic-wolf-sheep", |_| {
+        classic("wolf-sheep", &["agents.sheep.count=1e5", "agents.wolf.count=5e4", "space.size=[1000, 1000]"])
+    }),
 ];
 
 fn birds(label: &str, count: u32, side: u32, ticks: u32, changes: &[&str]) -> Contender {
@@ -49,4 +56,14 @@ fn idle_agents() -> Race {
         Contender::scenario(&format!("{idle} idle"), "ping.yaml", &[&rest[..], &[&agents]].concat())
     };
     Race(vec![among(1000), among(100_000).at_most(1.3, "1000 idle")])
+}
+
+fn classic(model: &str, hundredfold: &[&str]) -> Race {
+    let sized =
+        |label, size: &str, changes| Contender::scenario(label, &format!("{model}-{size}.yaml"), changes);
+    Race(vec![
+        sized("small", "small", &[]),
+        sized("large", "large", &[]),
+        sized("100 x large", "large", hundredfold).at_most(3.0, "large"),
+    ])
 }

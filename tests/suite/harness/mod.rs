@@ -7,7 +7,7 @@ use dunlin_tests::bundled;
 pub use program::Folder;
 use proptest::test_runner::{Config, RngSeed};
 pub use scripted::{Note, Script, Scripted, heard};
-use simcore::scenario::{Run, Scenario};
+use simcore::scenario::{Run, Scenario, ScenarioError};
 use simcore::space::Continuous;
 use simcore::{AttributeValue, Duration, Execution, World, WorldBuilder, xy};
 
@@ -84,4 +84,16 @@ pub fn assert_says(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "`{part}` is missing from:\n{text}");
     }
+}
+
+/// The input error of a scenario that is started with the standard plugins.
+pub fn refusal(yaml: &str) -> String {
+    match scenario(yaml).start(&bundled()) {
+        Err(ScenarioError::Input(error)) => error.to_string(),
+        other => panic!("expected an input error, found {other:?}"),
+    }
+}
+
+pub fn names(world: &World) -> Vec<String> {
+    world.agents().map(|agent| agent.name().to_string()).collect()
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::engine::population::{Named, Population};
+use crate::engine::naming::Named;
+use crate::engine::population::Population;
 use crate::engine::swarm::Swarm;
 use crate::geometry::Vec3;
 use crate::id::{AgentId, GroupId};
@@ -153,7 +154,9 @@ impl Party {
         let target =
             |(index, name): (usize, &String)| match (population.group_named(name), population.named(name)) {
                 (Some(group), _) => Some(Ok(Target::Group(group))),
-                (None, Named::Seat(seat)) => Some(Ok(Target::Agent(population.id(seat)))),
+                (None, Named::Seat(seat)) => {
+                    population.body(seat).is_alive().then(|| Ok(Target::Agent(population.id(seat))))
+                }
                 (None, Named::Gone) => None,
                 (None, Named::NoOne) => Some(Err(InputError::new(population.unknown(name)).under(index))),
             };

@@ -19,7 +19,8 @@ use super::effects::Failure;
 use super::faults::Faults;
 use super::journal::Journal;
 use super::outbox::{Letter, Outbox};
-use super::population::Population;
+use super::population::{CLEARED, Population};
+use super::session::Scope;
 use super::solo::Solo;
 use super::swarm::Swarm;
 use crate::abi::{Body, Cues, Fate, Hook, Reach, Signal, Slice, Span, Traffic};
@@ -61,12 +62,8 @@ impl Judge {
             fates: Slice::writable(&mut self.fates),
             keys: Slice::new(&self.keys),
         };
-        self.model.call_among(
-            swarm,
-            swarm.on_air().bodies,
-            hook,
-            &Cues { traffic: Some(&traffic), ..Cues::default() },
-        )
+        let cues = Cues { traffic: Some(&traffic), ..Cues::default() };
+        self.model.call_in(swarm, &swarm.scene(swarm.on_air().bodies), Scope::World, hook, &cues)
     }
 
     /// Keys come from names, so that adding a group, which shifts ids, leaves other links' luck alone.
@@ -127,7 +124,7 @@ impl Post {
             answers.push(answer.get());
         }
         let reach: Vec<Radius> = answers.iter().map(|answer| Radius::new(answer.distance.max(0.0))).collect();
-        swarm.tune_radio(|group| reach[group].length);
+        swarm.set_reach(reach.iter().map(|radius| radius.length).collect());
         let overhears = answers.iter().any(|answer| answer.overhears);
         let judges_arrivals = answers.iter().any(|answer| answer.judges_arrivals);
         let (keys, signals, receivers, fates, hits) = Default::default();
@@ -183,6 +180,31 @@ impl Post {
         self.requeue(parcel);
     }
 
+    /// Marks the seats that messages still need.
+    pub fn pin(&self, population: &Population, pinned: &mut [bool]) {
+        let mut pin = |seat: u32| pinned.get_mut(seat as usize).into_iter().for_each(|pinned| *pinned = true);
+        self.outbox.letters.iter().flat_map(|letter| [letter.sender, letter.to]).for_each(&mut pin);
+        for parcel in self.queue.values() {
+            for leg in parcel.legs_left() {
+                pin(parcel.outbox.letters[leg.letter as usize].sender);
+                parcel.receivers[leg.receivers.range()]
+                    .iter()
+                    .for_each(|&row| pin(population.bodies[row as usize].seat));
+            }
+        }
+    }
+
+    /// Follows the agents to their new seats, given for each former one.
+    pub fn follow_seats(&mut self, new_seats: &[u32]) {
+        let outboxes = self.queue.values_mut().map(|parcel| &mut parcel.outbox).chain([&mut self.outbox]);
+        let letters = outboxes.flat_map(|outbox| &mut outbox.letters);
+        for seat in letters.flat_map(|letter| [&mut letter.sender, &mut letter.to]) {
+            *seat = new_seats.get(*seat as usize).map_or(*seat, |&new| new.min(Letter::GONE));
+        }
+        let mut new_seats = new_seats.iter();
+        self.sent_by.retain(|_| new_seats.next() != Some(&CLEARED));
+    }
+
     /// Follows the bodies to their new rows, given for each former one.
     pub fn follow_rows(&mut self, new_rows: &[u32], population: &Population) {
         self.outbox.reached.clear();
@@ -190,13 +212,13 @@ impl Post {
         for parcel in self.queue.values_mut() {
             for row in &mut parcel.receivers {
                 // A delivery that is over may name a body that has been cleared away.
-                *row = new_rows.get(*row as usize).copied().unwrap_or(u32::MAX);
+                *row = new_rows.get(*row as usize).copied().unwrap_or(CLEARED);
             }
         }
         let known = std::mem::take(&mut self.judge.keys);
         if known.len() == new_rows.len() {
             self.judge.keys.resize(population.bodies.len(), 0);
-            for (&key, &row) in known.iter().zip(new_rows).filter(|&(_, &row)| row != u32::MAX) {
+            for (&key, &row) in known.iter().zip(new_rows).filter(|&(_, &row)| row != CLEARED) {
                 self.judge.keys[row as usize] = key;
             }
         }

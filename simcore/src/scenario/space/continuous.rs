@@ -1,61 +1,29 @@
-//! The `space` section.
+//! `type: continuous`.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::choice::Choice;
-use super::error::Mistake;
-use crate::document::Document;
+use super::map::{Map, MapOptions};
 use crate::geometry::{Point, Vec3, xy};
-use crate::input::{self, InputError};
-use crate::maps::read_ros_map;
+use crate::input::InputError;
+use crate::maps::Findings;
+use crate::scenario::error::Mistake;
 use crate::space::{Continuous, Obstacle, Space, SpaceError};
-
-/// Makes the space, and leaves `value` with every default filled in and every path absolute.
-pub(super) fn read(
-    value: &mut Value,
-    document: &Document,
-    warnings: &mut Vec<String>,
-) -> Result<Box<dyn Space>, Mistake> {
-    let Choice { name, mut params } = Choice::read(value, None)?;
-    if let Some(Value::String(path)) = params.get_mut("map") {
-        *path = document.beside(path).display().to_string();
-    }
-    let space: Box<dyn Space> = match name.as_str() {
-        "continuous" => Box::new(input::read::<ContinuousSection>(&mut params)?.into_space(warnings)?),
-        _ => {
-            let unknown = InputError::new(input::unknown("space", &name, ["continuous"].into_iter()));
-            return Err(Choice::at_name(unknown, value).into());
-        }
-    };
-    *value = Choice::written(&name, &params);
-    Ok(space)
-}
 
 crate::params! {
     /// Continuous space, of a given size or from a map.
-    struct ContinuousSection {
+    pub(super) struct ContinuousSection {
         /// The length of each side: two numbers, or three.
         size: Option<Point> = None,
         /// The lowest corner. The default is zero.
         origin: Option<Point> = None,
-        /// A ROS map's YAML file, which brings the size and its own walls.
-        map: Option<String> = None,
-        /// What a map's unknown cells are.
-        unknown: Unknown = Unknown::Wall,
+        #[serde(flatten)]
+        map: MapOptions = MapOptions::default(),
         /// Whether each side joins the opposite one.
         wrap: bool = false,
         /// Shapes that agents cannot enter.
         obstacles: Vec<ObstacleSection> = Vec::new(),
     }
-}
-
-#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Unknown {
-    Wall,
-    Free,
 }
 
 /// One of `rect`, `polygon` and `circle`.
@@ -98,9 +66,12 @@ impl ObstacleSection {
 }
 
 impl ContinuousSection {
-    fn into_space(self, warnings: &mut Vec<String>) -> Result<Continuous, Mistake> {
-        let open = match (self.size, &self.map) {
-            (Some(Point(size)), None) => {
+    pub fn into_space(self, findings: &mut Findings) -> Result<Continuous, Mistake> {
+        if self.origin.is_some() && self.map.is_given() {
+            return Err(InputError::of_key("origin", "a map brings its own origin").into());
+        }
+        let open = match self.map.or_size(self.size, findings)? {
+            Map::Open(Point(size)) => {
                 Continuous::with_origin(self.origin.map_or(Vec3::ZERO, |origin| origin.0), size).map_err(
                     |error| {
                         InputError::at(
@@ -110,16 +81,8 @@ impl ContinuousSection {
                     },
                 )?
             }
-            (None, Some(path)) if self.origin.is_none() => {
-                let map = read_ros_map(path.as_ref(), self.unknown == Unknown::Free, warnings);
-                Continuous::from_map(map.map_err(|error| Mistake::in_file("map", error))?)
-                    .map_err(|error| InputError::at("map", error))?
-            }
-            (None, None) => return Err(InputError::new("expected a `size` or a `map`").into()),
-            (size, Some(_)) => {
-                let key = if size.is_some() { "size" } else { "origin" };
-                return Err(InputError::of_key(key, format!("a map brings its own {key}")).into());
-            }
+            Map::Cells(map) => Continuous::from_map(map).map_err(|error| InputError::at("map", error))?,
+            Map::Shapes(space) => *space,
         };
         let is_flat = open.bounds().dimensions() == 2;
         let read = |(index, section): (usize, ObstacleSection)| {

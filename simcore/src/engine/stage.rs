@@ -1,0 +1,233 @@
+//! Runs one script for one chunk of agents, on drafts of their bodies.
+
+use std::cell::Cell;
+
+use super::desk::Desk;
+use super::effects::Failure;
+use super::hands::Hands;
+use super::movement::Mover;
+use super::session::{Scope, Session};
+use super::swarm::Swarm;
+use crate::abi::{
+    Body, Call, Content, Cues, Dealt, DueTimer, Envelope, Hook, Judgement, Mail, Notice, Slice, Span,
+    ValueTable,
+};
+use crate::geometry::Vec3;
+use crate::plugin::{Drafts, Invocation, Role};
+use crate::time::Duration;
+
+/// The messages that arrive in one round.
+pub(crate) struct Delivery<'a> {
+    /// Indices into the arrays below, dealt to the agents of the round.
+    pub inboxes: &'a Hands<u32>,
+    pub envelopes: &'a [Envelope],
+    /// The messages as each type that is spoken here decodes them.
+    pub contents: Vec<(&'static ValueTable, Vec<Option<Content<'a>>>)>,
+}
+
+/// What the agents of a round do.
+#[derive(Clone, Copy)]
+pub(crate) enum Script<'a> {
+    New,
+    /// The notices are dealt by seat.
+    Tick {
+        notices: Option<&'a Hands<Notice>>,
+    },
+    /// Both are dealt to the agents of the round.
+    Handle {
+        timers: Option<&'a Hands<DueTimer>>,
+        mail: &'a Delivery<'a>,
+    },
+    News(Judgement),
+}
+
+/// One thread's buffers.
+#[derive(Default)]
+pub(crate) struct Bench {
+    drafts: Vec<Body>,
+    pub(super) rows: Vec<u32>,
+    moves: Vec<Vec3>,
+    attributes: Vec<f64>,
+    spans: Vec<Span>,
+    pub desk: Desk,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stage<'a> {
+    pub swarm: &'a Swarm,
+    pub roles: &'a [Vec<Role>],
+    pub script: Script<'a>,
+}
+
+/// Drafts of one group, with what a call needs to go with them.
+struct Run<'a> {
+    drafts: Drafts<'a>,
+    rows: &'a [u32],
+    desk: &'a mut Desk,
+}
+
+impl Stage<'_> {
+    #[inline]
+    pub fn run_rows(&self, bench: &mut Bench, first: usize, rows: &[u32]) {
+        let mut drafts = std::mem::take(&mut bench.drafts);
+        bench.rows.clear();
+        bench.rows.extend(rows.iter().copied());
+        drafts.clear();
+        drafts.extend(rows.iter().map(|&row| self.swarm.population.bodies[row as usize]));
+        self.run(bench, first, &mut drafts, true);
+        bench.drafts = drafts;
+    }
+
+    /// `first` is the place of the chunk's first agent in the round.
+    #[inline]
+    pub fn run(&self, bench: &mut Bench, first: usize, drafts: &mut [Body], keep_changed: bool) {
+        let Bench { rows, moves, attributes, spans, desk, .. } = bench;
+        let population = &self.swarm.population;
+        moves.resize(moves.len().max(drafts.len()), Vec3::ZERO);
+        let mut done = 0;
+        for bodies in drafts.chunk_by_mut(|a, b| a.group == b.group) {
+            let (count, keys) = (bodies.len(), population.keys(bodies[0].group));
+            attributes.clear();
+            if !keys.range().is_empty() {
+                for body in &*bodies {
+                    population.attributes.of(body, keys).iter().for_each(|&value| attributes.push(value));
+                }
+            }
+            desk.neighbours.forget();
+            let drafts = Drafts { bodies, moves: &mut moves[..count], attributes, keys };
+            let mut run = Run { drafts, rows: &rows[done..][..count], desk };
+            self.play(&mut run, first + done, spans);
+            self.settle(run, keep_changed);
+            done += count;
+        }
+    }
+
+    #[inline]
+    fn play(&self, run: &mut Run, first: usize, spans: &mut Vec<Span>) {
+        let roles = &self.roles[run.drafts.bodies[0].group.index()];
+        let (own, none) = (first..first + run.rows.len(), Cues::default());
+        let each_role =
+            |run: &mut Run, hook, cues| roles.iter().for_each(|role| self.call(run, role, hook, cues));
+        match self.script {
+            Script::New => roles.iter().for_each(|role| self.make_states(run, role)),
+            Script::Tick { notices } => {
+                if let Some(notices) = notices {
+                    spans.clear();
+                    spans.extend(run.drafts.bodies.iter().map(|body| notices.spans[body.seat as usize]));
+                    let dealt = Dealt { spans: Slice::new(spans), items: Slice::new(&notices.items) };
+                    for role in roles.iter().filter(|role| role.description().notices_proximity) {
+                        self.call(
+                            run,
+                            role,
+                            Hook::PROXIMITY,
+                            &Cues { proximity: Some(&dealt), ..Cues::default() },
+                        );
+                    }
+                }
+                each_role(run, Hook::STEP, &none);
+            }
+            Script::Handle { timers, mail } => {
+                if let Some(Hands { spans, items }) = timers {
+                    let dealt = Dealt { spans: Slice::new(&spans[own.clone()]), items: Slice::new(items) };
+                    each_role(run, Hook::TIMERS, &Cues { timers: Some(&dealt), ..Cues::default() });
+                }
+                let Delivery { inboxes: Hands { spans, items }, envelopes, contents } = mail;
+                for role in roles {
+                    if let Some((_, contents)) =
+                        contents.iter().find(|(table, _)| std::ptr::eq(*table, role.message_table()))
+                    {
+                        let inboxes =
+                            Dealt { spans: Slice::new(&spans[own.clone()]), items: Slice::new(items) };
+                        let mail = Mail {
+                            inboxes,
+                            envelopes: Slice::new(envelopes),
+                            contents: Slice::new(contents),
+                        };
+                        self.call(run, role, Hook::MAIL, &Cues { mail: Some(&mail), ..Cues::default() });
+                    }
+                }
+            }
+            Script::News(news) => {
+                each_role(run, Hook::NEWS, &Cues { news: Some(&Cell::new(news)), ..Cues::default() })
+            }
+        }
+    }
+
+    /// Runs `new` for the drafts that have not been given a state in this role.
+    fn make_states(&self, run: &mut Run, role: &Role) {
+        let is_given = |body: &Body| body.is_alive() && role.states.is_filled(body.member as usize);
+        let passed_over: Vec<usize> =
+            (0..run.rows.len()).filter(|&index| is_given(&run.drafts.bodies[index])).collect();
+        passed_over.iter().for_each(|&index| run.drafts.bodies[index].flags |= Body::DEAD);
+        self.call(run, role, Hook::NEW, &Cues::default());
+        passed_over.iter().for_each(|&index| run.drafts.bodies[index].flags &= !Body::DEAD);
+    }
+
+    /// After a failure only lower ids still run, so that the one reported is the lowest of all.
+    #[inline]
+    fn call(&self, run: &mut Run, role: &Role, hook: Hook, cues: &Cues) {
+        let scene = self.swarm.scene(&self.swarm.population.bodies);
+        let mut first = 0;
+        loop {
+            if let Some(Failure { seat: Some(failed), .. }) = run.desk.effects.failure {
+                run.drafts
+                    .bodies
+                    .iter_mut()
+                    .filter(|body| body.seat >= failed)
+                    .for_each(|body| body.flags |= Body::DEAD);
+            }
+            let mut session = Session::new(self.swarm, role, Scope::Agents, run.rows, run.desk);
+            let culprit = match role.run(
+                Invocation { hook, scene: &scene, cues, copy: Call::BY_ID },
+                &mut run.drafts,
+                first,
+                &mut session,
+            ) {
+                Ok(()) => return,
+                Err(culprit) => culprit,
+            };
+            let failure =
+                Failure { seat: Some(run.drafts.bodies[culprit].seat), cause: session.into_cause() };
+            run.desk.effects.failure = Some(failure);
+            first = culprit + 1;
+        }
+    }
+
+    #[inline]
+    fn settle(&self, Run { drafts, desk, .. }: Run, keep_changed: bool) {
+        const ASKED: u16 = Body::MOVE_BY | Body::MOVE_TO | Body::JUMP | Body::STEERED;
+        let (swarm, effects, width) = (self.swarm, &mut desk.effects, drafts.keys.range().len());
+        let mover = Mover {
+            space: &*swarm.space,
+            kind: swarm.kind,
+            is_flat: swarm.bounds.dimensions() == 2,
+            max_speed: swarm.population.facts[drafts.bodies[0].group.index()].max_speed,
+            tick_seconds: swarm.clock.tick_length().map_or(f64::INFINITY, Duration::as_secs_f64),
+            is_tick: matches!(self.script, Script::Tick { .. }),
+        };
+        for (index, (body, asked)) in drafts.bodies.iter_mut().zip(&*drafts.moves).enumerate() {
+            if body.has(Body::DEAD) {
+                continue;
+            }
+            if width > 0 {
+                effects.note_writes(
+                    body.attributes,
+                    &drafts.attributes[index * width..][..width],
+                    &swarm.population.attributes,
+                );
+            }
+            let may_change = mover.is_tick || body.has(ASKED);
+            if may_change {
+                match mover.settle(body, *asked) {
+                    Ok(moved) => effects.any_moved |= moved,
+                    Err(_) if effects.failure.as_ref().is_some_and(|known| known.seat < Some(body.seat)) => {}
+                    Err(cause) => effects.failure = Some(Failure { seat: Some(body.seat), cause }),
+                }
+            }
+            body.flags &= !ASKED;
+            if may_change && keep_changed {
+                effects.bodies.push(*body);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! An agent that is yet to be added.
+
+use crate::abi::{Birth, Gift, Slice, Span, Text};
+use crate::agent::Agent;
+use crate::attribute::stored::Stored;
+use crate::attribute::{Attribute, AttributeType};
+use crate::geometry::Vec3;
+use crate::message::encode;
+
+/// The description of a new agent. It gets its id, name and random stream when it is added.
+///
+/// Each of its group's roles that is given no state runs [`Agent::new`].
+#[derive(Clone, Debug)]
+#[must_use = "it is born only when it is passed to `spawn`"]
+pub struct Newborn<'a> {
+    group: &'a str,
+    place: Option<Vec3>,
+    velocity: Vec3,
+    gifts: Vec<Gift>,
+    bytes: Vec<u8>,
+    mistake: Option<String>,
+}
+
+impl<'a> Newborn<'a> {
+    /// A member of the named group, at rest in a random place that has room.
+    pub fn of(group: &'a str) -> Self {
+        Self { group, place: None, velocity: Vec3::ZERO, gifts: Vec::new(), bytes: Vec::new(), mistake: None }
+    }
+
+    /// Sets where it is born, which must be free.
+    pub fn at(self, place: Vec3) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// Sets its velocity.
+    pub fn velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// Gives a copy of this state to the role at this place in its group's list.
+    pub fn state<A: Agent>(mut self, role: usize, state: &A) -> Self {
+        if let Err(error) = encode(state, |bytes| self.give(true, role as u64, 0.0, bytes)) {
+            self.mistake = Some(format!("a newborn's state cannot be serialised: {error}"));
+        }
+        self
+    }
+
+    /// Sets an attribute that its group declares, over whatever `new` sets.
+    pub fn set<T: AttributeType>(mut self, attribute: Attribute<T>, value: impl Into<T>) -> Self {
+        match value.into().store() {
+            Stored::Number(number) => self.give(false, attribute.key, number, &[]),
+            Stored::Text(text) => self.give(false, attribute.key, 1.0, text.as_bytes()),
+        }
+        self
+    }
+
+    fn give(&mut self, is_state: bool, key: u64, number: f64, bytes: &[u8]) {
+        let start = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(bytes);
+        self.gifts.push(Gift { key, number, bytes: Span { start, end: self.bytes.len() as u32 }, is_state });
+    }
+
+    pub(crate) fn birth(&self) -> Result<Birth<'_>, &str> {
+        self.mistake.as_deref().map_or(Ok(()), Err)?;
+        Ok(Birth {
+            group: Text::of(self.group),
+            is_placed: self.place.is_some(),
+            place: self.place.unwrap_or_default(),
+            velocity: self.velocity,
+            gifts: Slice::new(&self.gifts),
+            bytes: Slice::new(&self.bytes),
+        })
+    }
+}

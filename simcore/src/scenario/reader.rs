@@ -1,0 +1,40 @@
+//! What the sections of a scenario share while they are read.
+
+use std::collections::BTreeMap;
+
+use super::error::Mistake;
+use crate::document::Document;
+use crate::maps::{Findings, StartFile};
+use crate::plugin::Registry;
+use crate::world::BuildError;
+
+pub(super) struct Reader<'d> {
+    pub document: &'d Document,
+    pub registry: Registry,
+    pub findings: Findings,
+    /// By group.
+    pub start_files: BTreeMap<String, StartFile>,
+}
+
+impl<'d> Reader<'d> {
+    pub fn new(document: &'d Document, registry: &Registry) -> Self {
+        Self {
+            document,
+            registry: registry.clone(),
+            findings: Findings::default(),
+            start_files: BTreeMap::new(),
+        }
+    }
+
+    /// A place or a name that came from a start file is shown in that file.
+    pub fn trace(&self, error: BuildError) -> Mistake {
+        if let BuildError::Input(mistake) = &error
+            && let [_, group, key, .., index] = &mistake.path[..]
+            && let (Some(file), Ok(index), "start" | "names") =
+                (self.start_files.get(group), index.parse(), key.as_str())
+        {
+            return Mistake::Traced(file.mistake(index, mistake.problem()).into());
+        }
+        error.into()
+    }
+}

@@ -1,0 +1,37 @@
+//! The `space` section.
+
+mod continuous;
+mod discrete;
+mod map;
+
+use serde_json::Value;
+
+use super::choice::Choice;
+use super::error::Mistake;
+use crate::document::Document;
+use crate::input::{self, InputError};
+use crate::maps::Findings;
+use crate::space::Space;
+use continuous::ContinuousSection;
+use discrete::{GraphSection, GridSection};
+
+/// Makes the space, and leaves `value` with every default filled in and every path absolute.
+pub(super) fn read(
+    value: &mut Value,
+    document: &Document,
+    findings: &mut Findings,
+) -> Result<Box<dyn Space>, Mistake> {
+    let Choice { name, mut params } = Choice::read(value, None)?;
+    ["map", "file"].into_iter().for_each(|key| document.make_absolute(params.get_mut(key)));
+    let space: Box<dyn Space> = match name.as_str() {
+        "continuous" => Box::new(input::read::<ContinuousSection>(&mut params)?.into_space(findings)?),
+        "grid" => Box::new(input::read::<GridSection>(&mut params)?.into_space(findings)?),
+        "graph" => Box::new(input::read::<GraphSection>(&mut params)?.into_space(findings)?),
+        _ => {
+            let unknown = input::unknown("space", &name, ["continuous", "grid", "graph"].into_iter());
+            return Err(Choice::at_name(InputError::new(unknown), value).into());
+        }
+    };
+    *value = Choice::written(&name, &params);
+    Ok(space)
+}

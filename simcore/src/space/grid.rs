@@ -1,0 +1,213 @@
+//! A space of cells.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use super::{Geometry, Metric, OccupancyMap, PLACEMENT_TRIES, Space, SpaceError, Travel, aim, torus_offset};
+use crate::geometry::{Bounds, Vec3};
+use crate::random::Random;
+
+/// Among the walls of a torus, one move passes at most this many cells, and then stops.
+const LONGEST_WALK: i64 = 1_000_000;
+
+type Cell = [i64; 3];
+
+/// Cells at whole coordinates from zero, flat or in three dimensions. Any other point stands for
+/// the nearest cell, so the bounds reach half a unit beyond the outer cells.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    size: Cell,
+    bounds: Bounds,
+    wraps: bool,
+    metric: Metric,
+    capacity: Option<NonZeroU32>,
+    walls: Option<Arc<OccupancyMap>>,
+}
+
+impl Grid {
+    /// An empty, flat grid with walls around it, the Chebyshev metric and no limit to a cell's agents.
+    pub fn new(columns: u64, rows: u64) -> Result<Self, SpaceError> {
+        Self::with_layers(columns, rows, 1)
+    }
+
+    /// A grid in three dimensions, unless it has only one layer.
+    pub fn with_layers(columns: u64, rows: u64, layers: u64) -> Result<Self, SpaceError> {
+        let sides = [columns, rows, layers];
+        let far = Vec3::from_array(sides.map(|side| side as f64));
+        if far.min_element() < 1.0 || far.max_element() > 1e9 || far.element_product() > 1e18 {
+            return Err(SpaceError::Cells);
+        }
+        let margin = Vec3::new(0.5, 0.5, if layers > 1 { 0.5 } else { 0.0 });
+        let (size, bounds) = (sides.map(|side| side as i64), Bounds::new(0.0 - margin, far - 1.0 + margin));
+        Ok(Self { size, bounds, wraps: false, metric: Metric::Chebyshev, capacity: None, walls: None })
+    }
+
+    /// One cell for each of a map's, whatever its resolution and origin.
+    pub fn from_map(map: OccupancyMap) -> Result<Self, SpaceError> {
+        let [columns, rows] = map.size().map(|side| side as u64);
+        Ok(Self { walls: Some(map.into()), ..Self::new(columns, rows)? })
+    }
+
+    /// Makes it a torus, on which each side joins the opposite one.
+    pub fn wrapped(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
+    /// Sets how distances are measured.
+    pub fn with_metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
+    /// Limits the agents in one cell. Zero lifts the limit.
+    pub fn with_capacity(self, agents: u32) -> Self {
+        Self { capacity: NonZeroU32::new(agents), ..self }
+    }
+
+    pub(crate) fn capacity(&self) -> Option<u32> {
+        self.capacity.map(u32::from)
+    }
+
+    pub(crate) fn cell_count(&self) -> u64 {
+        self.size.iter().product::<i64>() as u64
+    }
+
+    pub(crate) fn free_cell_count(&self) -> u64 {
+        self.cell_count() - self.walls.as_ref().map_or(0, |map| map.wall_count() as u64)
+    }
+
+    /// The number of the cell at a place, unless that is outside or a wall.
+    #[inline]
+    pub(crate) fn number(&self, place: Vec3) -> Option<u64> {
+        let [x, y, z] = self.free(nearest(place)).filter(|_| place.is_finite())?;
+        Some(((z * self.size[1] + y) * self.size[0] + x) as u64)
+    }
+
+    pub(crate) fn numbered(&self, number: u64) -> Vec3 {
+        let (number, [columns, rows, _]) = (number as i64, self.size);
+        place([number % columns, number / columns % rows, number / columns / rows])
+    }
+
+    /// The whole part of a step that keeps within a distance.
+    pub(crate) fn shortened(&self, step: Vec3, farthest: f64) -> Vec3 {
+        let (step, length) = (place(nearest(step)), self.metric.length(place(nearest(step))));
+        if length <= farthest { step } else { (step * (farthest / length * (1.0 + 1e-12))).trunc() }
+    }
+
+    /// The cell within the bounds, unless it is outside or a wall.
+    #[inline]
+    fn free(&self, mut cell: Cell) -> Option<Cell> {
+        for (at, side) in cell.iter_mut().zip(self.size) {
+            if !(0..side).contains(at) {
+                *at = self.wraps.then(|| at.rem_euclid(side))?;
+            }
+        }
+        self.walls
+            .as_ref()
+            .is_none_or(|map| !map.is_wall([cell[0] as usize, cell[1] as usize]))
+            .then_some(cell)
+    }
+
+    /// A diagonal step touches the two cells beside it, so either of them blocks it.
+    #[inline]
+    fn step(&self, from: Cell, to: Cell) -> Option<Cell> {
+        let beside = [[from[0], to[1], to[2]], [to[0], from[1], to[2]]];
+        let is_open = |&cell: &Cell| cell == from || self.free(cell).is_some();
+        self.free(to).filter(|_| self.walls.is_none() || beside.iter().all(is_open))
+    }
+}
+
+#[inline]
+fn nearest(place: Vec3) -> Cell {
+    place.to_array().map(|coordinate| {
+        let raised = (coordinate + 0.5).clamp(-1e15, 1e15);
+        raised as i64 - i64::from(raised < raised as i64 as f64)
+    })
+}
+
+#[inline]
+fn place(cell: Cell) -> Vec3 {
+    Vec3::from_array(cell.map(|coordinate| coordinate as f64))
+}
+
+/// The number of steps on the line between two places, and the cell after any number of them.
+fn line(from: Vec3, to: Vec3) -> (i64, impl Fn(i64) -> Cell) {
+    let (start, way) = (place(nearest(from)), place(nearest(to)) - place(nearest(from)));
+    let steps = way.abs().max_element();
+    (steps as i64, move |taken| nearest(start + way * taken as f64 / steps.max(1.0)))
+}
+
+impl Space for Grid {
+    fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    fn is_free(&self, place: Vec3) -> bool {
+        self.number(place).is_some()
+    }
+
+    fn geometry(&self) -> Geometry {
+        if self.wraps { Geometry::Torus(self.metric) } else { Geometry::Flat(self.metric) }
+    }
+
+    fn offset(&self, from: Vec3, to: Vec3) -> Vec3 {
+        if self.wraps { torus_offset(self.bounds, from, to) } else { to - from }
+    }
+
+    fn distance(&self, from: Vec3, to: Vec3) -> f64 {
+        self.metric.length(self.offset(from, to))
+    }
+
+    fn travel(&self, from: Vec3, to: Vec3) -> Travel {
+        if let (None, Some(end)) = (&self.walls, self.free(nearest(to))) {
+            return Travel::Arrived(place(end));
+        }
+        let (steps, after) = line(from, to);
+        let (mut taken, mut too_many) = (0, steps);
+        if self.walls.is_some() {
+            let is_open = |&step: &i64| self.step(after(step - 1), after(step)).is_some();
+            taken = (1..=steps.min(LONGEST_WALK)).take_while(is_open).count() as i64;
+        }
+        while self.walls.is_none() && taken + 1 < too_many {
+            let middle = taken.midpoint(too_many);
+            *(if self.free(after(middle)).is_some() { &mut taken } else { &mut too_many }) = middle;
+        }
+        let end = self.free(after(taken)).map_or(from, place);
+        if taken == steps { Travel::Arrived(end) } else { Travel::Stopped(end) }
+    }
+
+    fn walls_between(&self, from: Vec3, to: Vec3) -> u32 {
+        let (steps, after) = line(from, aim(self, from, to));
+        let steps = if self.walls.is_some() { steps.min(LONGEST_WALK) } else { 0 };
+        let walled = (1..=steps).map(|step| self.step(after(step - 1), after(step)).is_none());
+        walled.fold((0, false), |(count, before), now| (count + u32::from(now && !before), now)).0
+    }
+
+    fn random_free(&self, random: &Random, within: Bounds) -> Option<Vec3> {
+        let low = nearest(self.bounds.clamp(within.min()).ceil());
+        let high = nearest(self.bounds.clamp(within.max()).floor());
+        let counts = [0, 1, 2].map(|axis| (high[axis] - low[axis] + 1).max(0) as usize);
+        let draw = |_| self.free([0, 1, 2].map(|axis| low[axis] + random.below(counts[axis]) as i64));
+        (0..PLACEMENT_TRIES).take_while(|_| !counts.contains(&0)).find_map(draw).map(place)
+    }
+
+    fn adjacent(&self, at: Vec3, places: &mut Vec<Vec3>) {
+        let (from, first, depth) = (nearest(at), places.len(), i64::from(self.size[2] > 1));
+        // On a narrow torus, two steps can lead to one cell.
+        let may_repeat = self.wraps && self.size[..self.bounds.dimensions()].iter().any(|&side| side < 3);
+        for z in -depth..=depth {
+            for (x, y) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
+                let axes = x * x + y * y + z * z;
+                if (axes == 1 || (axes > 1 && self.metric == Metric::Chebyshev))
+                    && let Some(to) = self.step(from, [from[0] + x, from[1] + y, from[2] + z])
+                    && !(may_repeat && (Some(to) == self.free(from) || places[first..].contains(&place(to))))
+                {
+                    places.push(place(to));
+                }
+            }
+        }
+    }
+
+    fn free_share(&self) -> f64 {
+        self.free_cell_count() as f64 / self.cell_count() as f64
+    }
+}

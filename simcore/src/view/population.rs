@@ -1,0 +1,71 @@
+//! What a component can ask about the population.
+
+use super::{Other, View};
+use crate::abi::{Address, Body, Share};
+use crate::attribute::{Attribute, AttributeType};
+use crate::id::{AgentId, GroupId};
+
+/// The population. In an unsynchronised partition, only that partition's agents are found and
+/// counted. Under strict locality, an agent that counts, finds or lists agents fails the run.
+impl<'w> View<'w> {
+    /// The number of living agents.
+    pub fn population(&self) -> usize {
+        self.port.population()
+    }
+
+    /// The living agent with this id.
+    pub fn agent(&self, id: AgentId) -> Option<Other<'w>> {
+        self.living_at(&Address::of(id.0))
+    }
+
+    /// The living agent with this name.
+    pub fn agent_named(&self, name: &str) -> Option<Other<'w>> {
+        self.living_at(&Address::named(name))
+    }
+
+    fn living_at(&self, address: &Address) -> Option<Other<'w>> {
+        self.port
+            .find(address)
+            .flatten()
+            .filter(|body| body.is_alive())
+            .map(|body| Other::new(self.port, body))
+    }
+
+    /// Every living agent, in the order of their ids. Use `filter` to select by a predicate.
+    pub fn agents(&self) -> impl Iterator<Item = Other<'w>> + Clone + use<'w> {
+        self.listed(false)
+    }
+
+    /// Like [`agents`](Self::agents), with the dead. The run fails unless it keeps them.
+    pub fn agents_with_dead(&self) -> impl Iterator<Item = Other<'w>> + Clone + use<'w> {
+        self.listed(true)
+    }
+
+    fn listed(&self, with_dead: bool) -> impl Iterator<Item = Other<'w>> + Clone + use<'w> {
+        let (port, scene) = (self.port, self.port.scene());
+        let Share { remainder, divisor } = port.survey(with_dead);
+        let is_shared = move |id: u64| divisor == 1 || id % u64::from(divisor) == u64::from(remainder);
+        let seats = scene.rows.get().iter().zip(scene.ids.get()).filter(move |&(_, &id)| is_shared(id));
+        let bodies = seats.map(move |(&row, _)| &scene.bodies.get()[row as usize]);
+        bodies
+            .filter(move |body: &&Body| with_dead || body.is_alive())
+            .map(move |body| Other::new(port, body))
+    }
+
+    /// The group with this name.
+    pub fn group_named(&self, name: &str) -> Option<GroupId> {
+        let scene = self.port.scene();
+        (0..scene.groups.get().len() as u16).map(GroupId).find(|&group| scene.group_name(group) == name)
+    }
+
+    /// A group's name.
+    pub fn group_name(&self, group: GroupId) -> &'w str {
+        self.port.scene().group_name(group)
+    }
+
+    /// Whether any group declares this attribute.
+    pub fn is_declared<T: AttributeType>(&self, attribute: Attribute<T>) -> bool {
+        let scene = self.port.scene();
+        scene.groups.get().iter().any(|group| scene.column(group.keys, attribute.key).is_some())
+    }
+}

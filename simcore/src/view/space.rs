@@ -1,0 +1,93 @@
+//! What a component can ask about the space.
+
+use super::{Neighbour, View};
+use crate::geometry::{Bounds, SpaceKind, Vec3};
+
+/// The space.
+impl<'w> View<'w> {
+    /// The box around the space.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.port.scene().bounds
+    }
+
+    /// What its places are.
+    pub fn space_kind(&self) -> SpaceKind {
+        self.port.scene().kind
+    }
+
+    /// How many agents fit into one cell, if the space is a grid that limits them.
+    pub fn capacity(&self) -> Option<u32> {
+        Some(self.port.scene().capacity).filter(|&capacity| capacity > 0)
+    }
+
+    /// Whether the space is a torus.
+    #[inline]
+    pub fn wraps(&self) -> bool {
+        self.port.scene().wraps
+    }
+
+    /// On a torus, the same place within the bounds. In any other space, the place as it is.
+    #[inline]
+    pub fn wrapped(&self, place: Vec3) -> Vec3 {
+        if self.wraps() { self.bounds().wrap(place) } else { place }
+    }
+
+    /// Whether an agent could stand there.
+    pub fn is_free(&self, place: Vec3) -> bool {
+        self.port.is_free(place)
+    }
+
+    /// Whether a move from one place to the other would meet no wall or edge.
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.port.is_clear(from, to)
+    }
+
+    /// How many obstacles the straight line between two places passes through.
+    pub fn walls_between(&self, from: Vec3, to: Vec3) -> u32 {
+        self.port.walls_between(from, to)
+    }
+
+    /// A uniformly random free place. The run fails if there is none.
+    pub fn random_free_place(&self) -> Vec3 {
+        self.port.random_free(self.rng()).unwrap_or_else(|| self.fail("the space has no free place"))
+    }
+
+    /// Whether a place is free and has room for one more agent.
+    pub fn is_vacant(&self, place: Vec3) -> bool {
+        self.port.is_vacant(place)
+    }
+
+    /// A uniformly random place that is free and has room for one more agent, if there is one.
+    pub fn random_vacant_place(&self) -> Option<Vec3> {
+        self.port.random_vacant(self.rng())
+    }
+
+    /// The free cells of a grid at distance 1 that a step can reach, or the nodes of a graph that an
+    /// edge leads to. A continuous space has none.
+    pub fn adjacent(&self, place: Vec3) -> Vec<Vec3> {
+        self.port.adjacent(place, <[Vec3]>::to_vec)
+    }
+
+    /// One of the [`adjacent`](Self::adjacent) places, each as likely as another.
+    pub fn random_adjacent(&self, place: Vec3) -> Option<Vec3> {
+        self.port.adjacent(place, |places| places.get(self.rng().below(places.len())).copied())
+    }
+
+    /// The shortest way from one place to the other, across the seam of a torus if that is nearer.
+    pub fn offset(&self, from: Vec3, to: Vec3) -> Vec3 {
+        self.port.offset(from, to)
+    }
+
+    /// The distance between two places, as the space measures it. Walls do not lengthen it.
+    pub fn distance(&self, from: Vec3, to: Vec3) -> f64 {
+        self.port.distance(from, to)
+    }
+
+    /// The connected, living agents within `radius` (inclusive) of a place, without the asker.
+    ///
+    /// Under strict locality an agent may only look within its own sensing radius.
+    pub fn near(&self, place: Vec3, radius: f64) -> Vec<Neighbour<'w>> {
+        self.port.near(place, radius, |offset, body| Neighbour::new(self.port, offset, body))
+    }
+}

@@ -1,0 +1,115 @@
+//! One agent, as code outside the world sees it.
+
+use super::instant::Engine;
+use crate::abi::Body;
+use crate::agent::Agent;
+use crate::attribute::stored::Storable;
+use crate::attribute::{Attribute, AttributeType};
+use crate::engine::attributes::AttributeValue;
+use crate::engine::error::RunError;
+use crate::engine::journal::NO_AGENT;
+use crate::engine::naming::Name;
+use crate::engine::population::Population;
+use crate::geometry::Vec3;
+use crate::id::AgentId;
+
+/// One agent, as code outside the world sees it.
+#[derive(Clone, Copy)]
+pub struct AgentView<'w> {
+    engine: &'w Engine,
+    body: &'w Body,
+}
+
+impl<'w> AgentView<'w> {
+    pub(super) fn new(engine: &'w Engine, seat: u32) -> Self {
+        Self { engine, body: engine.swarm.population.body(seat) }
+    }
+
+    /// Puts ascending seats into the order that `reorder` gives to their agents.
+    pub(super) fn reorder(
+        engine: &'w Engine,
+        seats: &mut [u32],
+        reorder: impl FnOnce(&mut [Self]),
+    ) -> Result<(), RunError> {
+        let mut agents: Vec<Self> = seats.iter().map(|&seat| Self::new(engine, seat)).collect();
+        reorder(&mut agents);
+        let ordered: Vec<u32> = agents.iter().map(|agent| agent.body.seat).collect();
+        let mut sorted = ordered.clone();
+        sorted.sort_unstable();
+        if sorted != seats {
+            let message = "the order that it gave leaves an agent out".into();
+            return Err(engine.swarm.failure_of("activation", NO_AGENT, message));
+        }
+        seats.copy_from_slice(&ordered);
+        Ok(())
+    }
+
+    fn population(&self) -> &'w Population {
+        &self.engine.swarm.population
+    }
+
+    /// Its id.
+    pub fn id(&self) -> AgentId {
+        self.population().id(self.body.seat)
+    }
+
+    /// Its name.
+    pub fn name(&self) -> Name {
+        self.population().name(self.body.seat)
+    }
+
+    /// Its group's name.
+    pub fn group(&self) -> &'w str {
+        &self.population().groups[self.body.group.index()].name
+    }
+
+    /// Where it really is.
+    pub fn position(&self) -> Vec3 {
+        self.body.position
+    }
+
+    /// Where the swarm last knew it to be: its position, or where it was when its outage began.
+    pub fn last_reported_position(&self) -> Vec3 {
+        self.engine.faults.last_reported(self.id()).unwrap_or(self.position())
+    }
+
+    /// Its velocity, per second.
+    pub fn velocity(&self) -> Vec3 {
+        self.body.velocity
+    }
+
+    /// False only for the dead of [`World::agents_with_dead`](crate::World::agents_with_dead).
+    pub fn is_alive(&self) -> bool {
+        self.body.is_alive()
+    }
+
+    /// False while an outage covers it.
+    pub fn is_connected(&self) -> bool {
+        self.body.is_connected()
+    }
+
+    /// An attribute by name, or `None` if it is unset or the agent has no such attribute.
+    pub fn attribute(&self, name: &str) -> Option<AttributeValue<'w>> {
+        let (attributes, keys) = (&self.population().attributes, self.population().keys(self.body.group));
+        let column = attributes.declared[keys.range()].iter().position(|(declared, _)| declared == name)?;
+        attributes.value(self.id(), self.body, keys, column)
+    }
+
+    /// An attribute by its handle.
+    pub fn get<T: AttributeType>(&self, attribute: Attribute<T>) -> Option<T> {
+        let (attributes, keys) = (&self.population().attributes, self.population().keys(self.body.group));
+        let column = attributes.keys[keys.range()].iter().position(|&key| key == attribute.key)?;
+        let number = attributes.of(self.body, keys)[column];
+        (!number.is_nan())
+            .then(|| Storable::restore(number, || attributes.text(self.id(), attribute.key).into()))
+    }
+
+    /// A copy of the private state of the role at this place in its group's list, made by
+    /// serialising it. `None` if there is no such role or its state does not read as an `A`.
+    pub fn state<A: Agent>(&self, role: usize) -> Option<A> {
+        let mut bytes = Vec::new();
+        let role = self.engine.cast.roles[self.body.group.index()].get(role)?;
+        role.states.save(self.body.member as usize, &mut bytes).ok()?;
+        postcard::take_from_bytes(&bytes).ok().filter(|(_, rest)| rest.is_empty()).map(|(state, _)| state)
+    }
+}

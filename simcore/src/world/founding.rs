@@ -1,0 +1,283 @@
+//! Checks a world's description, and brings it to life.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::instant::Engine;
+use super::names::Columns;
+use super::placement::{Placer, start_stream};
+use super::{Activation, Communication, Group, World};
+use crate::abi::{Cues, GroupFacts, Hook, Span, Trouble};
+use crate::engine::cast::Cast;
+use crate::engine::crowd::Crowd;
+use crate::engine::effects::{Cause, Failure};
+use crate::engine::error::RunError;
+use crate::engine::faults::{Fault, Faults};
+use crate::engine::goal::Goal;
+use crate::engine::journal::{Journal, Topic};
+use crate::engine::keepers::Keepers;
+use crate::engine::limits::Limits;
+use crate::engine::post::Post;
+use crate::engine::proximity::Proximity;
+use crate::engine::session::Scope;
+use crate::engine::society::{MOST_PARTITIONS, Society};
+use crate::engine::solo::{Solo, ask_role};
+use crate::engine::stage::Script;
+use crate::engine::swarm::Swarm;
+use crate::engine::workers::Execution;
+use crate::geometry::Vec3;
+use crate::id::GroupId;
+use crate::input::{InputError, quoted};
+use crate::plugin::{Instance, Kind, Role};
+use crate::random::Random;
+use crate::space::Space;
+use crate::time::{Clock, Duration, Time};
+
+/// Why a world could not be built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The description is at fault.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// A component failed while it was being made.
+    #[error(transparent)]
+    Run(#[from] RunError),
+}
+
+pub(super) struct Description {
+    pub space: Box<dyn Space>,
+    pub seed: u64,
+    pub tick: Option<Duration>,
+    pub start: SystemTime,
+    pub groups: Vec<Group>,
+    pub communication: Communication,
+    pub objective: Option<Instance>,
+    pub environment: Option<Instance>,
+    pub activation: Activation,
+    pub society: Society,
+    pub faults: Vec<Fault>,
+    pub limits: Limits,
+    pub topics: Vec<Topic>,
+    pub execution: Execution,
+}
+
+impl Description {
+    pub fn found(mut self) -> Result<World, BuildError> {
+        self.groups.sort_by(|a, b| a.name.cmp(&b.name));
+        let (clock, columns, random) = (self.clock()?, self.check()?, Random::new(self.seed).named("dunlin"));
+        let mut swarm = Swarm::new(clock, self.space, self.society, self.limits, self.execution.width);
+        let roles = populate(self.groups, &mut swarm, &random)?;
+        let turns = self.activation.resolve(&swarm.population, random.named("activation"));
+        let turns = turns.map_err(|error| error.under("activation"))?;
+        let mut faults = Faults::new(random.named("faults"));
+        for (index, fault) in self.faults.iter().enumerate() {
+            faults.schedule(fault, &swarm).map_err(|error| error.under(index).under("faults"))?;
+        }
+        let keepers =
+            self.environment.map(|instance| Keepers::new(instance, random.named("environment"), &mut swarm));
+        let mut keepers = keepers.transpose().map_err(|failure| blame(failure, &swarm, &["environment"]))?;
+        check_roles(&swarm, &roles)?;
+        let noticing =
+            roles.iter().map(|roles| roles.iter().any(|role| role.description().notices_proximity));
+        let mut engine = Engine {
+            post: open_post(self.communication, &mut swarm, &random)?,
+            proximity: Proximity::new(noticing.collect()),
+            cast: Cast::new(roles, self.execution),
+            journal: Journal { topics: self.topics, events: Vec::new() },
+            pending: keepers
+                .as_mut()
+                .map(|keepers| std::mem::take(&mut keepers.effects().requests))
+                .unwrap_or_default(),
+            swarm,
+            faults,
+            turns,
+            keepers,
+            random,
+            timers: Default::default(),
+            goal: None,
+            dead_still_needed: 0,
+            timers_fired: 0,
+            scratch: Default::default(),
+        };
+        engine.cast.run_all(&mut engine.swarm, Script::New).map_err(|failure| engine.error(failure))?;
+        engine.apply()?;
+        if let Some(objective) = self.objective {
+            let solo = Solo::new(objective, engine.random.named("objective"), &mut engine.swarm);
+            engine.goal = Some(
+                Goal::new(solo, &engine.swarm)
+                    .map_err(|failure| blame(failure, &engine.swarm, &["objective"]))?,
+            );
+        }
+        Ok(World { engine, columns, failure: None })
+    }
+
+    fn clock(&self) -> Result<Clock, InputError> {
+        if self.tick == Some(Duration::ZERO) {
+            return Err(InputError::at("clock.tick", "expected a duration of at least 1ns, or `none`"));
+        }
+        let start = self.start.duration_since(UNIX_EPOCH).ok().and_then(Duration::from_std);
+        let start =
+            start.ok_or_else(|| InputError::at("clock.start", "expected a date from 1970 to 2553"))?;
+        Ok(Clock { now: Time::ZERO, tick: 0, tick_length: self.tick.unwrap_or_default(), start })
+    }
+
+    /// Checks all that can be checked before any agent is placed.
+    fn check(&self) -> Result<Columns, InputError> {
+        let (groups, partitions) = (self.groups.len(), self.society.partitions);
+        if !(1..=usize::from(u16::MAX)).contains(&groups) {
+            return Err(InputError::at(
+                "agents",
+                format!("expected 1 to {} groups, found {groups}", u16::MAX),
+            ));
+        }
+        if let Some(pair) = self.groups.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            return Err(InputError::at("agents", format!("two groups are named {}", quoted(&pair[0].name))));
+        }
+        if !(1..=MOST_PARTITIONS).contains(&partitions) {
+            let problem = format!("expected 1 to {MOST_PARTITIONS} partitions, found {partitions}");
+            return Err(InputError::at("partitions.count", problem));
+        }
+        let (mut columns, mut agents, limit) = (Columns::new(self.space.kind()), 0_usize, self.limits.agents);
+        for group in &self.groups {
+            let here = |error: InputError| error.under(&group.name).under("agents");
+            agents = agents.saturating_add(group.count);
+            if agents > limit {
+                let problem = format!("{agents} agents are more than the limit of {limit} (`limits.agents`)");
+                return Err(here(InputError::at("count", problem)));
+            }
+            group.check(&*self.space).map_err(here)?;
+            let fits = |(index, role)| {
+                suits(role, Kind::Algorithm, &*self.space).map_err(|error| error.under(index))
+            };
+            let roles = group.roles.iter().enumerate().try_for_each(fits);
+            roles
+                .and_then(|()| columns.add_group(&group.roles))
+                .map_err(|error| here(error.under("algorithm")))?;
+        }
+        if agents.saturating_mul(columns.attributes.len()) > u32::MAX as usize {
+            return Err(InputError::at(
+                "agents",
+                format!("the agents may hold {} attribute values in all", u32::MAX),
+            ));
+        }
+        for (key, kind, instance) in [
+            ("objective", Kind::Objective, &self.objective),
+            ("environment", Kind::Environment, &self.environment),
+        ] {
+            let add = |instance| {
+                suits(instance, kind, &*self.space).and_then(|()| columns.add_metrics(instance.component()))
+            };
+            instance.iter().try_for_each(add).map_err(|error| error.under(key))?;
+        }
+        Ok(columns)
+    }
+}
+
+fn suits(instance: &Instance, wanted: Kind, space: &dyn Space) -> Result<(), InputError> {
+    let (name, spaces) = (instance.component().name(), instance.component().spaces());
+    if instance.component().kind() != wanted {
+        return Err(InputError::new(format!("`{name}` is no {wanted}")));
+    }
+    if spaces.is_empty() || spaces.contains(&space.kind()) {
+        return Ok(());
+    }
+    let needed = spaces.iter().map(|kind| kind.described()).collect::<Vec<_>>().join(" or ");
+    Err(InputError::new(format!(
+        "`{name}` needs a space that is {needed}, and this one is {}",
+        space.kind().described()
+    )))
+}
+
+/// Adds the groups and their bodies, and returns each group's roles.
+fn populate(
+    mut groups: Vec<Group>,
+    swarm: &mut Swarm,
+    random: &Random,
+) -> Result<Vec<Vec<Role>>, InputError> {
+    let (places, crowd) = find_places(&groups, &*swarm.space, random)?;
+    swarm.population.bodies.reserve_exact(places.iter().map(Vec::len).sum());
+    let mut cast = Vec::new();
+    for (group, places) in groups.iter_mut().zip(places) {
+        let (own, attributes) =
+            (random.named("agents").named(&group.name).named("role"), &mut swarm.population.attributes);
+        let start = attributes.keys.len() as u32;
+        let enlisted = |(index, instance): (u32, Instance)| {
+            let keys = attributes.declare(instance.component());
+            let mut role = Role::new(instance, own.numbered(index.into()), index, keys);
+            role.enlist(0..places.len() as u64);
+            role
+        };
+        cast.push((0..).zip(group.roles.drain(..)).map(enlisted).collect());
+        let keys = Span { start, end: attributes.keys.len() as u32 };
+        let facts = GroupFacts { sensing: group.sensing_in(&*swarm.space), max_speed: group.max_speed, keys };
+        let id = swarm.population.add_group(&group.name, facts);
+        for place in places {
+            swarm.add(id, place, Vec3::ZERO);
+        }
+    }
+    for (id, Group { name, names, .. }) in (0..).map(GroupId).zip(groups) {
+        let here = |(index, problem)| {
+            InputError::new(problem).under(index).under("names").under(&name).under("agents")
+        };
+        swarm.population.give_names(id, names).map_err(here)?;
+    }
+    swarm.crowd = crowd;
+    swarm.tune();
+    Ok(cast)
+}
+
+fn find_places(
+    groups: &[Group],
+    space: &dyn Space,
+    random: &Random,
+) -> Result<(Vec<Vec<Vec3>>, Option<Crowd>), InputError> {
+    let agents = groups.iter().map(|group| group.count).sum();
+    let mut placer = Placer { space, crowd: Crowd::of(space, agents) };
+    if let Some(room) = placer.crowd.as_ref().map(|crowd| crowd.room).filter(|&room| room < agents as u64) {
+        let problem = format!("there are {agents} agents, and the grid's cells have room for {room}");
+        return Err(InputError::at("count", problem).under(&groups[groups.len() - 1].name).under("agents"));
+    }
+    let mut places = vec![Vec::new(); groups.len()];
+    let mut queue: Vec<_> = groups.iter().zip(&mut places).collect();
+    queue.sort_by_key(|(group, _)| group.start.freedom());
+    for (group, places) in queue {
+        let stream = start_stream(random, &group.name);
+        places.reserve_exact(group.count);
+        for number in 0..group.count {
+            let place = placer.place(&group.start, number, &stream);
+            places.push(place.map_err(|error| error.under(&group.name).under("agents"))?);
+        }
+    }
+    Ok((places, placer.crowd))
+}
+
+fn check_roles(swarm: &Swarm, roles: &[Vec<Role>]) -> Result<(), BuildError> {
+    for (group, roles) in swarm.population.groups.iter().zip(roles) {
+        for role in roles {
+            ask_role(swarm, role, Scope::World, Hook::CHECK, &Cues::default()).map_err(|failure| {
+                blame(failure, swarm, &["agents", &group.name, "algorithm", &role.index().to_string()])
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn open_post(communication: Communication, swarm: &mut Swarm, random: &Random) -> Result<Post, BuildError> {
+    let model = communication
+        .into_instance()
+        .and_then(|model| suits(&model, Kind::Communication, &*swarm.space).map(|()| model));
+    let model =
+        Solo::new(model.map_err(|error| error.under("communication"))?, random.named("communication"), swarm);
+    Post::new(model, random.named("links"), swarm)
+        .map_err(|failure| blame(failure, swarm, &["communication"]))
+}
+
+/// A refusal is the fault of the setting at `path`; any other failure is the component's.
+fn blame(failure: Failure, swarm: &Swarm, path: &[&str]) -> BuildError {
+    match &failure.cause {
+        Cause::Component { trouble: Trouble::REFUSAL, parameter, message, .. } => {
+            path.iter().rev().fold(InputError::at(parameter, message), InputError::under).into()
+        }
+        _ => failure.into_error(swarm).into(),
+    }
+}
