@@ -37,6 +37,12 @@ pub trait CommunicationModel: State {
         false
     }
 
+    /// If every message in reach always arrives after this long, the engine may leave
+    /// [`transmit`](Self::transmit) out, which is faster. Asked once.
+    fn fixed_delay(&self, params: &Self::Params) -> Option<Duration> {
+        None
+    }
+
     /// Judges new messages, in the order of their senders' ids. A link that it leaves alone is
     /// delivered at once. It is called again for each round of replies in the same instant, and a
     /// batch of more than about 16,000 links comes in several calls.
@@ -189,7 +195,7 @@ impl Link<'_> {
     /// The message arrives after this long.
     #[inline]
     pub fn deliver_after(&self, delay: Duration) {
-        self.fate.set(Fate(delay.as_nanos().min(Fate::LOST - 1)));
+        self.fate.set(Fate::after(delay));
     }
 
     /// The message is lost. The reason shows in the events table, so keep it to a word or two.

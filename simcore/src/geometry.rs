@@ -97,6 +97,13 @@ impl Bounds {
         place.cmpge(self.min).all() && place.cmple(self.max).all()
     }
 
+    /// Whether the place is inside and off the upper edges, which on a torus are the lower ones.
+    #[inline]
+    pub(crate) fn holds(&self, place: Vec3) -> bool {
+        let holds = |axis: usize| (self.min[axis] <= place[axis]) & (place[axis] < self.max[axis]);
+        holds(0) & holds(1) & (holds(2) | (place.z == self.min.z))
+    }
+
     /// The nearest place in the box.
     #[inline]
     pub fn clamp(&self, place: Vec3) -> Vec3 {
@@ -118,6 +125,12 @@ impl Bounds {
         let z = if max.z > min.z { axis(place.z, min.z, max.z) } else { min.z };
         Vec3::new(axis(place.x, min.x, max.x), axis(place.y, min.y, max.y), z)
     }
+}
+
+/// The shorter way round a torus on each axis, for a difference of at most one period.
+#[inline]
+pub(crate) fn shorter_way(difference: Vec3, period: Vec3) -> Vec3 {
+    difference - Vec3::select(difference.abs().cmpgt(0.5 * period), period.copysign(difference), Vec3::ZERO)
 }
 
 /// What a space's places are.

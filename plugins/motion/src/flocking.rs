@@ -32,20 +32,23 @@ impl Agent for Bird {
     }
 
     fn step(&mut self, ctx: &mut Context<Self>) {
-        let (p, flock, neighbours) = (ctx.params(), ctx.group(), ctx.neighbours());
-        let (heading, speed) = ctx.velocity().normalize_and_length();
-        let (share, mut pull, mut flow) = (1.0 / neighbours.len().max(1) as f64, Vec3::ZERO, Vec3::ZERO);
-        for other in neighbours {
-            let is_too_near = other.offset.length_squared() < p.separation * p.separation;
-            pull += other.offset * [p.cohere, p.cohere - p.separate][usize::from(is_too_near)];
+        let (p, flock, neighbours, speed) =
+            (ctx.params(), ctx.group(), ctx.neighbours(), ctx.velocity().length());
+        let (share, [mut pull, mut push, mut flow]) = (1.0 / neighbours.len().max(1) as f64, [Vec3::ZERO; 3]);
+        neighbours.for_each(|other| {
+            pull += other.offset;
+            if other.offset.length_squared() < p.separation * p.separation {
+                std::hint::cold_path();
+                push += other.offset;
+            }
             // One flock has one speed, which spares a square root for each neighbour.
             flow += if other.group == flock {
                 other.velocity
             } else {
                 other.velocity.normalize_or_zero() * speed
             };
-        }
-        let turned = heading + (pull + flow * (p.r#match / speed)) * share;
-        ctx.set_velocity(turned.normalize_or(heading) * p.speed);
+        });
+        let turn = ((pull * p.cohere - push * p.separate) * speed + flow * p.r#match) * share;
+        ctx.set_velocity((ctx.velocity() + turn).normalize_or(Vec3::X) * p.speed);
     }
 }

@@ -5,7 +5,9 @@ use simcore::prelude::*;
 const HEARD: Attribute<f64> = Attribute::new("heard");
 
 #[derive(Serialize, Deserialize)]
-pub struct Beacon;
+pub struct Beacon {
+    heard: i64,
+}
 
 params! {
     pub struct Params {
@@ -43,7 +45,7 @@ impl Agent for Beacon {
 
     fn new(ctx: &mut Context<Self>) -> Self {
         ctx.set(HEARD, 0);
-        Beacon
+        Self { heard: 0 }
     }
 
     fn step(&mut self, ctx: &mut Context<Self>) {
@@ -53,6 +55,7 @@ impl Agent for Beacon {
     }
 
     fn on_message(&mut self, ctx: &mut Context<Self>, _: Received<Filler>) {
-        ctx.add(HEARD, 1.0);
+        self.heard += 1;
+        ctx.set(HEARD, self.heard as f64);
     }
 }

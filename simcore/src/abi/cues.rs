@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 use super::{Slice, Span};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
-use crate::time::Time;
+use crate::time::{Duration, Time};
 
 /// The input of one hook; the others are null.
 #[derive(Default)]
@@ -117,6 +117,8 @@ pub(crate) struct Reach {
     pub distance: f64,
     pub overhears: bool,
     pub judges_arrivals: bool,
+    /// What becomes of every link, if that is always the same delay.
+    pub fixed: Fate,
 }
 
 /// Messages with their possible receivers, for a communication model to judge.
@@ -158,4 +160,9 @@ impl Fate {
     /// Lost, for the reason whose number from [`Host::reason`](super::Host::reason) is added to it.
     pub const LOST: u64 = u64::MAX << 32;
     pub const OUT_OF_REACH: Self = Self(u64::MAX);
+
+    #[inline]
+    pub fn after(delay: Duration) -> Self {
+        Self(delay.as_nanos().min(Self::LOST - 1))
+    }
 }

@@ -8,7 +8,7 @@ use crate::id::{AgentId, Timer};
 use crate::random::Random;
 use crate::time::Duration;
 
-/// Agents found around one or more places, as columns of equal length.
+/// Agents found around one or more places.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Found<'a> {
@@ -16,10 +16,10 @@ pub(crate) struct Found<'a> {
     pub first: usize,
     /// Where each list starts, and then where the last one ends.
     pub starts: Slice<'a, u32>,
-    pub dx: Slice<'a, f64>,
-    pub dy: Slice<'a, f64>,
-    pub dz: Slice<'a, f64>,
     pub rows: Slice<'a, u32>,
+    /// One for each row, or none. Then an offset is the difference of the two positions, taken the
+    /// shorter way round on a torus.
+    pub offsets: Slice<'a, Vec3>,
 }
 
 impl Found<'_> {
@@ -28,14 +28,8 @@ impl Found<'_> {
         draft.wrapping_sub(self.first) < self.starts.get().len().saturating_sub(1)
     }
 
-    pub const NONE: Self = Self {
-        first: 0,
-        starts: Slice::new(&[]),
-        dx: Slice::new(&[]),
-        dy: Slice::new(&[]),
-        dz: Slice::new(&[]),
-        rows: Slice::new(&[]),
-    };
+    pub const NONE: Self =
+        Self { first: 0, starts: Slice::new(&[]), offsets: Slice::new(&[]), rows: Slice::new(&[]) };
 }
 
 /// Who a message is for.
@@ -120,8 +114,9 @@ pub(crate) struct Host {
     pub fail: unsafe extern "C" fn(Session, Trouble, parameter: Text, message: Text),
     /// Lists the neighbours of this draft and of some that follow. Valid until asked again.
     pub neighbours: unsafe extern "C" fn(Session, draft: usize, out: *mut Found),
-    /// Lists the agents around a place, less the asker. Valid until asked again.
-    pub near: unsafe extern "C" fn(Session, draft: usize, place: &Vec3, radius: f64, out: *mut Found),
+    /// Lists the agents around a place, less the asker, and makes the place one that an agent could
+    /// hold. Valid until asked again.
+    pub near: unsafe extern "C" fn(Session, draft: usize, place: &mut Vec3, radius: f64, out: *mut Found),
     pub is_free: unsafe extern "C" fn(Session, place: &Vec3) -> bool,
     pub is_clear: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> bool,
     pub walls_between: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> u32,

@@ -11,6 +11,7 @@ mod cues;
 mod host;
 mod port;
 mod scene;
+mod sightings;
 mod slice;
 mod table;
 
@@ -20,5 +21,6 @@ pub(crate) use cues::*;
 pub(crate) use host::*;
 pub(crate) use port::*;
 pub(crate) use scene::*;
+pub(crate) use sightings::*;
 pub(crate) use slice::*;
 pub use table::*;

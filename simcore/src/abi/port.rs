@@ -1,9 +1,10 @@
 //! The component's side of a call, made safe: one draft, the scene and the host's functions.
 
 use std::cell::Cell;
-use std::ops::Range;
 
-use super::{Address, Birth, Body, Call, FORMER_SEAT, Found, NO_SEAT, Scene, Share, Sink, Slice, Text};
+use super::{
+    Address, Birth, Body, Call, FORMER_SEAT, Found, NO_SEAT, Scene, Share, Sightings, Sink, Slice, Text,
+};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
 use crate::random::Random;
@@ -45,33 +46,6 @@ pub(crate) struct Port<'w> {
     own_values: &'w [Cell<f64>],
     /// The neighbour lists that the host filled last, shared by the call's drafts.
     lists: &'w Cell<Found<'w>>,
-}
-
-/// Offsets with the bodies that they lead to.
-#[derive(Clone)]
-pub(crate) struct Sightings<'w> {
-    found: Found<'w>,
-    bodies: Slice<'w, Body>,
-    left: Range<usize>,
-}
-
-impl<'w> Iterator for Sightings<'w> {
-    type Item = (Vec3, &'w Body);
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        let (at, found) = (self.left.next()?, &self.found);
-        // SAFETY: the host's lists lie within its columns, and hold rows of the scene.
-        unsafe {
-            let offset = Vec3::new(*found.dx.at(at), *found.dy.at(at), *found.dz.at(at));
-            Some((offset, self.bodies.at(*found.rows.at(at) as usize)))
-        }
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.left.size_hint()
-    }
 }
 
 impl<'w> Port<'w> {
@@ -134,7 +108,14 @@ impl<'w> Port<'w> {
         if !self.lists.get().covers(self.index) {
             Self::refill(self.call, self.index, self.lists);
         }
-        self.sightings(self.lists.get())
+        let Body { position, group, .. } = self.draft.get();
+        Sightings::new(
+            self.scene(),
+            self.lists.get(),
+            self.index,
+            position,
+            self.scene().groups.get()[group.index()].sensing,
+        )
     }
 
     /// Only a later draft refills, and by then the lists of earlier ones are out of scope.
@@ -144,16 +125,12 @@ impl<'w> Port<'w> {
     }
 
     /// Hands each agent around the place to `keep`, before the host can reuse the lists.
-    pub fn near<T>(self, place: Vec3, radius: f64, keep: impl Fn(Vec3, &'w Body) -> T) -> Vec<T> {
+    pub fn near<T>(self, mut place: Vec3, radius: f64, keep: impl Fn(Vec3, &'w Body) -> T) -> Vec<T> {
         let mut found = Found::NONE;
-        ask_or_stop!(self, near(self.index, &place, radius, &raw mut found));
-        self.sightings(found).map(|(offset, body)| keep(offset, body)).collect()
-    }
-
-    #[inline(always)]
-    fn sightings(self, found: Found<'w>) -> Sightings<'w> {
-        let starts = &found.starts.get()[self.index - found.first..];
-        Sightings { found, bodies: self.scene().bodies, left: starts[0] as usize..starts[1] as usize }
+        ask_or_stop!(self, near(self.index, &mut place, radius, &raw mut found));
+        Sightings::new(self.scene(), found, self.index, place, radius)
+            .map(|(offset, body)| keep(offset, body))
+            .collect()
     }
 
     /// Unwinds if the host has found fault with the call. The host keeps its own reason.

@@ -243,6 +243,12 @@ impl<'w> Iterator for Neighbours<'w> {
         self.sightings.next().map(|(offset, body)| Neighbour::new(self.port, offset, body))
     }
 
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Neighbour<'w>) -> B>(self, total: B, mut add: F) -> B {
+        self.sightings
+            .fold(total, |total, (offset, body)| add(total, Neighbour::new(self.port, offset, body)))
+    }
+
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.sightings.size_hint()

@@ -73,14 +73,13 @@ impl Cast {
     pub fn look_ahead(&self, swarm: &Swarm, seats: &[u32]) {
         let population = &swarm.population;
         if population.bodies.len() >= LOOK_AHEAD_FROM
-            && let Some(&[_, _, soonest, _, sooner, _, _, later, _, _, latest]) = seats.first_chunk()
+            && let Some(&[_, _, _, _, sooner, _, _, later, _, _, latest]) = seats.first_chunk()
         {
             prefetch(population.rows.get(latest as usize));
             prefetch(Some(population.body(later)));
             let body = population.body(sooner);
             prefetch(population.attributes.values.get(body.attributes as usize));
             self.roles[body.group.index()].iter().for_each(|role| role.prefetch(body.member as usize));
-            let _ = soonest;
         }
     }
 

@@ -8,10 +8,6 @@ use crate::geometry::Vec3;
 use crate::neighbours::Hits;
 use crate::plugin::Lists;
 
-/// Neighbour lists are filled until they hold this many entries, which bounds their memory however
-/// crowded the world is.
-const LIST_BUDGET: usize = 4096;
-
 #[derive(Default)]
 pub(crate) struct Desk {
     pub neighbours: NeighbourLists,
@@ -42,26 +38,18 @@ impl NeighbourLists {
     #[inline]
     pub fn from(&mut self, draft: usize, rows: &[u32], swarm: &Swarm) -> Lists<'_> {
         if draft.wrapping_sub(self.first) >= self.starts.len().saturating_sub(1) {
-            self.fill(draft, rows, swarm);
+            self.first = draft;
+            swarm.sense(
+                swarm.sensing.index(&swarm.population.bodies),
+                &rows[draft..],
+                &mut self.hits,
+                &mut self.starts,
+            );
         }
         Lists {
             starts: &self.starts[draft - self.first..],
             offsets: self.hits.offsets(),
             rows: self.hits.tags(),
-        }
-    }
-
-    fn fill(&mut self, draft: usize, rows: &[u32], swarm: &Swarm) {
-        let index = swarm.sensing.index(swarm.population.seating());
-        (self.first, self.hits.len) = (draft, 0);
-        self.starts.clear();
-        self.starts.push(0);
-        for &row in &rows[draft..] {
-            swarm.sense(index, row, &mut self.hits);
-            self.starts.push(self.hits.len as u32);
-            if self.hits.len >= LIST_BUDGET {
-                break;
-            }
         }
     }
 }

@@ -12,6 +12,8 @@ use crate::space::Graph;
 pub(crate) const BUILT_IN: [&str; 4] = ["mean_neighbours", "polarisation", "min_separation", "components"];
 pub(crate) const STATISTICS: [&str; 3] = ["mean", "min", "max"];
 
+const CHUNK: usize = 128;
+
 /// The metrics of [`BUILT_IN`], in that order.
 pub(crate) fn built_in(swarm: &Swarm) -> [Option<f64>; 4] {
     let population = &swarm.population;
@@ -24,24 +26,39 @@ pub(crate) fn built_in(swarm: &Swarm) -> [Option<f64>; 4] {
 /// The number of directed links, and of the pieces that they join the living into.
 fn neighbour_graph(swarm: &Swarm) -> (u64, usize) {
     let population = &swarm.population;
-    let (index, mut hits) = (swarm.sensing.fill(population.seating(), false), Hits::default());
+    let (index, mut hits) = (swarm.sensing.fill(&population.bodies, false), Hits::default());
     let mut parents: Vec<u32> = (0..population.bodies.len() as u32).collect();
     let (mut links, mut components) = (0, population.living);
-    for row in index.tags() {
-        hits.len = 0;
-        swarm.sense(index, row, &mut hits);
-        links += hits.len as u64;
-        let mut own = root(&mut parents, row);
-        for &other in hits.tags() {
-            let theirs = root(&mut parents, other);
-            if theirs != own {
-                parents[own.max(theirs) as usize] = own.min(theirs);
-                own = own.min(theirs);
-                components -= 1;
+    let (mut starts, mut rows) = (Vec::new(), Vec::new());
+    for (chunk, first) in population.bodies.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
+        rows.clear();
+        rows.extend(first..first + chunk.len() as u32);
+        let group = |row: &u32| population.bodies[*row as usize].group;
+        for mut left in rows.chunk_by(|a, b| group(a) == group(b)) {
+            while !left.is_empty() {
+                swarm.sense(index, left, &mut hits, &mut starts);
+                links += hits.len as u64;
+                for (&row, ends) in left.iter().zip(starts.windows(2)) {
+                    components -= join(&mut parents, row, &hits.tags()[ends[0] as usize..ends[1] as usize]);
+                }
+                left = &left[starts.len() - 1..];
             }
         }
     }
     (links, components)
+}
+
+/// Puts the others into the row's piece, and returns how many pieces fewer that makes.
+fn join(parents: &mut [u32], row: u32, others: &[u32]) -> usize {
+    let (mut own, mut joined) = (root(parents, row), 0);
+    for &other in others {
+        let theirs = root(parents, other);
+        if theirs != own {
+            parents[own.max(theirs) as usize] = own.min(theirs);
+            (own, joined) = (own.min(theirs), joined + 1);
+        }
+    }
+    joined
 }
 
 /// Union-find with path halving.
@@ -66,7 +83,7 @@ fn min_separation(swarm: &Swarm) -> Option<f64> {
     let mut least = sampled.reduce(f64::min)?;
     if least > 0.0 {
         let mut index = Index::new(Purpose::Radio, swarm.width, Lattice::new(space, least, living.len()));
-        index.fill(population.seating(), false, false);
+        index.fill(&population.bodies, false, false);
         let mut hits = Hits::default();
         for body in living {
             hits.len = 0;

@@ -2,13 +2,15 @@
 
 use super::effects::Cause;
 use crate::abi::Body;
-use crate::geometry::{SpaceKind, Vec3};
+use crate::geometry::{Bounds, SpaceKind, Vec3};
 use crate::space::{Grid, Space, Travel, aim};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mover<'a> {
     pub space: &'a dyn Space,
     pub kind: SpaceKind,
+    /// The bounds, if nothing within them can stop a move.
+    pub open: Option<Bounds>,
     pub is_flat: bool,
     pub max_speed: f64,
     /// The tick length in seconds; infinite in a run without ticks.
@@ -20,7 +22,21 @@ pub(crate) struct Mover<'a> {
 impl Mover<'_> {
     /// Moves the draft, and says whether its position changed.
     #[inline]
-    pub fn settle(&self, body: &mut Body, asked: Vec3) -> Result<bool, Cause> {
+    pub fn settle(&self, body: &mut Body, asked: &Vec3) -> Result<bool, Cause> {
+        // Most ticks of most agents are a free flight, which needs none of the checks below.
+        if let (Some(open), true) = (&self.open, self.is_tick && self.max_speed == f64::INFINITY)
+            && !body.has(Body::MOVE_BY | Body::MOVE_TO | Body::PASSING)
+            && let (from, to) = (body.position, body.position + body.velocity * self.tick_seconds)
+            && open.holds(to) & (!self.is_flat | (body.velocity.z.to_bits() == 0))
+        {
+            (body.position, body.flags) = (to, body.flags & !Body::STOPPED);
+            return Ok(to != from);
+        }
+        self.settle_with_care(body, *asked)
+    }
+
+    #[inline(never)]
+    fn settle_with_care(&self, body: &mut Body, asked: Vec3) -> Result<bool, Cause> {
         if body.has(Body::STEERED) {
             body.velocity = capped(self.usable(body.velocity)?, self.max_speed);
         }
@@ -85,8 +101,12 @@ impl Mover<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn travel(&self, body: &mut Body, to: Vec3) -> Result<(), Cause> {
+        if self.open.is_some_and(|open| open.holds(to)) {
+            (body.position, body.flags) = (to, body.flags & !Body::STOPPED);
+            return Ok(());
+        }
         if !to.is_finite() {
             return Err(Cause::Move(to));
         }

@@ -9,7 +9,7 @@ use super::numbering::Numbering;
 use crate::abi::{Body, GroupFacts, Span};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, GroupId};
-use crate::neighbours::{Radius, Seating};
+use crate::neighbours::Radius;
 
 pub(crate) struct Members {
     pub name: Arc<str>,
@@ -74,11 +74,6 @@ impl Population {
         members.living += 1;
         members.seats.push(seat);
         members.numbers.issue()
-    }
-
-    #[inline]
-    pub fn seating(&self) -> Seating<'_> {
-        Seating { bodies: &self.bodies, rows: &self.rows }
     }
 
     #[inline]

@@ -19,6 +19,7 @@ pub(crate) struct Proximity {
     seen_before: Hands<u32>,
     notices: Hands<Notice>,
     hits: Hits,
+    starts: Vec<u32>,
     /// Scratch space: each hit's seat and index.
     sorted: Vec<(u32, usize)>,
 }
@@ -54,11 +55,11 @@ impl Proximity {
         let (population, body) = (&swarm.population, swarm.population.body(seat));
         if body.is_alive() && (self.noticing[body.group.index()] || journal.follows(Topic::Proximity)) {
             let starts = [self.seen.items.len() as u32, self.notices.items.len() as u32];
-            self.hits.len = 0;
             swarm.sense(
-                swarm.sensing.index(population.seating()),
-                population.rows[seat as usize],
+                swarm.sensing.index(&population.bodies),
+                &[population.rows[seat as usize]],
                 &mut self.hits,
+                &mut self.starts,
             );
             self.compare(swarm, seat, journal);
             self.seen.spans[seat as usize] = Span { start: starts[0], end: self.seen.items.len() as u32 };
@@ -97,7 +98,14 @@ impl Proximity {
             notify(EventKind::Left, other, Default::default(), Notice::LEFT);
         }
         for &(other, hit) in self.sorted.iter().filter(|(other, _)| before.binary_search(other).is_err()) {
-            notify(EventKind::Entered, other, self.hits.offset(hit), self.hits.tags()[hit]);
+            let measured =
+                || swarm.space.offset(population.body(seat).position, population.body(other).position);
+            notify(
+                EventKind::Entered,
+                other,
+                self.hits.offsets().get(hit).copied().unwrap_or_else(measured),
+                self.hits.tags()[hit],
+            );
         }
     }
 

@@ -142,7 +142,8 @@ impl Services for Session<'_> {
         self.desk.neighbours.from(draft, self.rows, self.swarm)
     }
 
-    fn near(&mut self, draft: usize, place: Vec3, radius: f64) -> Lists<'_> {
+    fn near(&mut self, draft: usize, centre: &mut Vec3, radius: f64) -> Lists<'_> {
+        let place = *centre;
         let swarm @ Swarm { population, .. } = self.swarm;
         let (row, within) = (self.rows.get(draft).copied().unwrap_or(u32::MAX), self.confinement(draft));
         let asker = population.bodies.get(row as usize);
@@ -155,6 +156,7 @@ impl Services for Session<'_> {
             );
         } else if asker.is_none_or(|body| body.is_connected()) {
             let place = swarm.canonical(place);
+            *centre = place;
             let senses = |body: &abi::Body| {
                 swarm.space.distance(body.position, place) + radius
                     <= population.facts[body.group.index()].sensing
@@ -162,7 +164,7 @@ impl Services for Session<'_> {
             if swarm.society.is_strictly_local && !asker.is_some_and(senses) {
                 self.look_afar("looked for agents beyond its sensing radius");
             }
-            let index = swarm.sensing.index(population.seating());
+            let index = swarm.sensing.index(&population.bodies);
             index.query(&*swarm.space, place, Radius::new(radius), row, &mut self.desk.near);
             within.into_iter().for_each(|copy| swarm.keep_partition(copy, 0, &mut self.desk.near));
         }

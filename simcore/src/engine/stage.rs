@@ -200,6 +200,7 @@ impl Stage<'_> {
         let mover = Mover {
             space: &*swarm.space,
             kind: swarm.kind,
+            open: swarm.is_open.then_some(swarm.bounds),
             is_flat: swarm.bounds.dimensions() == 2,
             max_speed: swarm.population.facts[drafts.bodies[0].group.index()].max_speed,
             tick_seconds: swarm.clock.tick_length().map_or(f64::INFINITY, Duration::as_secs_f64),
@@ -218,7 +219,7 @@ impl Stage<'_> {
             }
             let may_change = mover.is_tick || body.has(ASKED);
             if may_change {
-                match mover.settle(body, *asked) {
+                match mover.settle(body, asked) {
                     Ok(moved) => effects.any_moved |= moved,
                     Err(_) if effects.failure.as_ref().is_some_and(|known| known.seat < Some(body.seat)) => {}
                     Err(cause) => effects.failure = Some(Failure { seat: Some(body.seat), cause }),

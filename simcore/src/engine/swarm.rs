@@ -9,9 +9,9 @@ use super::society::Society;
 use crate::abi::{Body, Scene, Slice, Text};
 use crate::geometry::{Bounds, SpaceKind, Vec3};
 use crate::id::GroupId;
-use crate::neighbours::{Hits, Index, Lattice, Locator, Purpose, Seating, Width};
+use crate::neighbours::{Askers, Hits, Index, Lattice, Locator, Purpose, Width};
 use crate::random::Random;
-use crate::space::{Geometry, Space};
+use crate::space::{Continuous, Geometry, Space};
 use crate::time::Clock;
 
 /// Bodies are put back into the order of their cells this often, in ticks.
@@ -25,6 +25,8 @@ pub(crate) struct Swarm {
     pub bounds: Bounds,
     pub wraps: bool,
     pub kind: SpaceKind,
+    /// Whether it is continuous and has no obstacle.
+    pub is_open: bool,
     pub society: Society,
     pub limits: Limits,
     pub width: Width,
@@ -60,6 +62,7 @@ impl Swarm {
             bounds: space.bounds(),
             wraps: matches!(space.geometry(), Geometry::Torus(_)),
             kind: space.kind(),
+            is_open: space.downcast().is_some_and(Continuous::is_open),
             space,
             society,
             limits,
@@ -122,23 +125,24 @@ impl Swarm {
         }
     }
 
-    /// Appends the neighbours of the agent in a row.
+    /// Lists the neighbours of agents of one group, from the first of these rows on, until the lists
+    /// are long enough. `starts` gets where each begins, and then where the last one ends.
     #[inline]
-    pub fn sense(&self, index: &Index, row: u32, hits: &mut Hits) {
-        let (population, first) = (&self.population, hits.len);
-        let body = &population.bodies[row as usize];
-        if body.is_sensed() {
-            index.query(
-                &*self.space,
-                body.position,
-                population.groups[body.group.index()].sensing,
-                row,
-                hits,
-            );
-            if !self.society.is_synchronised {
-                self.keep_partition(self.society.copy_of(population.id(body.seat)), first, hits);
-            }
+    pub fn sense(&self, index: &Index, rows: &[u32], hits: &mut Hits, starts: &mut Vec<u32>) {
+        let (population, bodies) = (&self.population, &self.population.bodies[..]);
+        let radius = population.groups[bodies[rows[0] as usize].group.index()].sensing;
+        hits.len = 0;
+        starts.clear();
+        starts.push(0);
+        let askers = Askers { bodies, rows, ends: starts };
+        if self.society.is_synchronised {
+            return index.query_each(&*self.space, askers, radius, hits);
         }
+        askers.each(hits, |place, row, hits| {
+            let first = hits.len;
+            index.query(&*self.space, place, radius, row, hits);
+            self.keep_partition(self.society.copy_of(population.id(bodies[row as usize].seat)), first, hits);
+        });
     }
 
     /// Of the hits from `first` on, keeps those in this unsynchronised partition.
@@ -171,11 +175,9 @@ impl Swarm {
     }
 
     /// The bodies between which messages go out now.
-    pub fn on_air(&self) -> Seating<'_> {
-        Seating {
-            bodies: if self.in_tick { &self.tick_start } else { &self.population.bodies },
-            ..self.population.seating()
-        }
+    #[inline]
+    pub fn on_air(&self) -> &[Body] {
+        if self.in_tick { &self.tick_start } else { &self.population.bodies }
     }
 
     /// Gets memory and the index ready for the questions that were asked on the last tick. If that
@@ -186,14 +188,14 @@ impl Swarm {
         let is_due = self.clock.tick() % TIDY_EVERY == 1 && self.population.bodies.len() >= TIDY_FROM;
         let new_rows = (is_due && std::mem::take(&mut self.is_searched)).then(|| self.tidy(parallel));
         if sensed {
-            self.sensing.fill(self.population.seating(), parallel);
+            self.sensing.fill(&self.population.bodies, parallel);
         }
         new_rows
     }
 
     /// Orders the rows by group and cell, so that neighbours lie together. No result depends on it.
     fn tidy(&mut self, parallel: bool) -> Vec<u32> {
-        let index = self.sensing.fill(self.population.seating(), parallel);
+        let index = self.sensing.fill(&self.population.bodies, parallel);
         let Population { bodies, rows, groups, .. } = &mut self.population;
         let mut next_row: Vec<usize> = groups
             .iter()
@@ -210,7 +212,8 @@ impl Swarm {
             *row += 1;
         }
         std::mem::swap(bodies, &mut self.tick_start);
-        self.outdate_indexes();
+        self.sensing.follow_rows(&new_rows);
+        self.radio.follow_rows(&new_rows);
         new_rows
     }
 

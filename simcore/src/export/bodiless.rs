@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde_json::{Value, json};
 
 use super::Exported;
-use crate::abi::{Call, ComponentTable, Found, Hook, Judgement, KindCode, Port, Reach};
+use crate::abi::{Call, ComponentTable, Fate, Found, Hook, Judgement, KindCode, Port, Reach};
 use crate::communication::{Batch, CommunicationModel, Wire};
 use crate::environment::{Environment, Habitat};
 use crate::geometry::Vec3;
@@ -143,6 +143,7 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
                     distance: model.reach(params, answer.get().distance),
                     overhears: model.overhears(params),
                     judges_arrivals: model.judges_arrivals(params),
+                    fixed: model.fixed_delay(params).map_or(Fate::OUT_OF_REACH, Fate::after),
                 }),
                 Hook::TRANSMIT | Hook::ARRIVE if let Some(traffic) = cues.traffic => {
                     let lists = Cell::new(Found::NONE);

@@ -3,12 +3,12 @@
 
 use std::ops::Range;
 
-use crate::geometry::Vec3;
-use crate::space::{Metric, shorter_way};
+use crate::geometry::{Vec3, shorter_way};
+use crate::space::Metric;
 
 /// How many candidates the vector form takes at once. Columns are padded by this many, so that its
 /// loads and stores may overhang.
-pub(super) const PADDING: usize = 12;
+pub(super) const PADDING: usize = 16;
 
 /// Which instructions filter candidates.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +27,26 @@ impl Width {
         }
         Self::Scalar
     }
+
+    /// Runs a search with the sieve for these instructions and this metric.
+    #[inline]
+    pub(super) fn run(self, metric: Metric, search: impl Search) {
+        match self {
+            Self::Scalar => search.run(metric),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.run(metric, search),
+        }
+    }
+}
+
+pub(super) trait Sieve: Copy {
+    /// Appends the candidates in `run` that the probe reaches, in order.
+    fn sift(self, columns: &Columns, run: Range<usize>, probe: &Probe, hits: &mut Hits);
+}
+
+/// One or many queries, compiled once for each sieve.
+pub(super) trait Search {
+    fn run(self, sieve: impl Sieve);
 }
 
 /// A radius, with the limit on squared lengths that agrees with it for every rounding.
@@ -68,44 +88,47 @@ impl Columns {
 pub(super) struct Probe {
     pub place: Vec3,
     pub radius: Radius,
-    pub metric: Metric,
+
     /// The size of the torus, if an offset may have to cross its seam.
     pub period: Option<Vec3>,
     /// The asker's tag.
     pub except: u32,
+    /// Whether runs tend to be long. It changes no result.
+    pub is_dense: bool,
 }
 
-/// What queries found, end to end. The columns are longer than `len`, and all equally long.
+/// What queries found, end to end.
 #[derive(Default)]
 pub(crate) struct Hits {
     pub len: usize,
-    pub(super) dx: Vec<f64>,
-    pub(super) dy: Vec<f64>,
-    /// Stays zero in a flat space.
-    pub(super) dz: Vec<f64>,
+    /// Longer than `len`.
     pub(super) tags: Vec<u32>,
+    /// Filled only in a space whose offsets do not follow from coordinates.
+    offsets: Vec<Vec3>,
     /// Scratch space for the key ranges of a query.
     pub(super) keys: Vec<Range<u32>>,
 }
 
 impl Hits {
+    #[inline]
     pub fn tags(&self) -> &[u32] {
         &self.tags[..self.len]
     }
 
-    pub fn offsets(&self) -> [&[f64]; 3] {
-        [&self.dx, &self.dy, &self.dz].map(|column| &column[..self.len])
-    }
-
-    pub fn offset(&self, index: usize) -> Vec3 {
-        Vec3::new(self.dx[index], self.dy[index], self.dz[index])
+    /// One for each hit, or none if they follow from coordinates.
+    #[inline]
+    pub fn offsets(&self) -> &[Vec3] {
+        self.offsets.get(..self.len).unwrap_or_default()
     }
 
     /// Of the hits from `first` on, keeps those whose tags pass.
     pub fn retain_from(&mut self, first: usize, keeps: impl Fn(u32) -> bool) {
         for at in first..std::mem::replace(&mut self.len, first) {
             if keeps(self.tags[at]) {
-                self.push(self.offset(at), self.tags[at]);
+                if !self.offsets.is_empty() {
+                    self.offsets[self.len] = self.offsets[at];
+                }
+                self.push(self.tags[at]);
             }
         }
     }
@@ -120,52 +143,33 @@ impl Hits {
     #[cold]
     fn grow(&mut self, len: usize) {
         self.tags.resize(len, 0);
-        for column in [&mut self.dx, &mut self.dy, &mut self.dz] {
-            column.resize(len, 0.0);
-        }
     }
 
-    pub(super) fn push(&mut self, offset: Vec3, tag: u32) {
+    fn push(&mut self, tag: u32) {
         self.reserve(1);
-        let at = self.len;
-        (self.dx[at], self.dy[at], self.dz[at], self.tags[at]) = (offset.x, offset.y, offset.z, tag);
+        self.tags[self.len] = tag;
         self.len += 1;
     }
-}
 
-/// Appends the candidates in `runs` that the probe reaches, in order.
-#[inline]
-pub(super) fn filter(
-    width: Width,
-    columns: &Columns,
-    runs: impl Iterator<Item = Range<usize>>,
-    probe: &Probe,
-    hits: &mut Hits,
-) {
-    match width {
-        Width::Scalar => filter_scalar(columns, runs, probe, hits),
-        #[cfg(target_arch = "x86_64")]
-        Width::Avx2(avx2) => avx2.filter(columns, runs, probe, hits),
+    pub(super) fn push_with(&mut self, offset: Vec3, tag: u32) {
+        self.offsets.truncate(self.len);
+        self.offsets.push(offset);
+        self.push(tag);
     }
 }
 
-fn filter_scalar(
-    columns: &Columns,
-    runs: impl Iterator<Item = Range<usize>>,
-    probe: &Probe,
-    hits: &mut Hits,
-) {
-    for slot in runs.flatten() {
-        let mut offset = columns.place(slot) - probe.place;
-        if let Some(period) = probe.period {
-            offset = Vec3::from_array([0, 1, 2].map(|axis| shorter_way(offset[axis], period[axis])));
-        }
-        let within = match probe.metric {
-            Metric::Euclidean => offset.length_squared() <= probe.radius.squared,
-            metric => !offset.is_nan() && metric.length(offset) <= probe.radius.length,
-        };
-        if within && columns.tags[slot] != probe.except {
-            hits.push(offset, columns.tags[slot]);
+impl Sieve for Metric {
+    fn sift(self, columns: &Columns, run: Range<usize>, probe: &Probe, hits: &mut Hits) {
+        for slot in run {
+            let direct = columns.place(slot) - probe.place;
+            let offset = probe.period.map_or(direct, |period| shorter_way(direct, period));
+            let within = match self {
+                Metric::Euclidean => offset.length_squared() <= probe.radius.squared,
+                metric => !offset.is_nan() && metric.length(offset) <= probe.radius.length,
+            };
+            if within && columns.tags[slot] != probe.except {
+                hits.push(columns.tags[slot]);
+            }
         }
     }
 }

@@ -1,15 +1,11 @@
 //! Agents sorted by cell, and within a cell by id, so that the order of an answer follows from the
 //! world's state alone.
 
-use std::ops::{ControlFlow, Range};
-
 use rayon::prelude::*;
 
-use super::filter::{Columns, Hits, PADDING, Probe, Radius, Width, filter};
+use super::filter::{Columns, PADDING, Width};
 use super::lattice::Lattice;
 use crate::abi::Body;
-use crate::geometry::{Vec3, xy};
-use crate::space::{Geometry, Graph, Space};
 
 /// The tag of an empty slot, and the key of a body that is left out.
 pub(super) const HOLE: u32 = u32::MAX;
@@ -30,16 +26,9 @@ impl Purpose {
     }
 }
 
-/// Bodies by row, with the row of each seat.
-#[derive(Clone, Copy)]
-pub(crate) struct Seating<'a> {
-    pub bodies: &'a [Body],
-    pub rows: &'a [u32],
-}
-
 pub(crate) struct Index {
     pub(super) purpose: Purpose,
-    width: Width,
+    pub(super) width: Width,
     pub(super) lattice: Lattice,
     /// Where each key's slots start, and then where the last one's end.
     pub(super) starts: Vec<u32>,
@@ -57,11 +46,28 @@ impl Index {
     }
 
     /// Sorts all bodies afresh. With `roomy`, it leaves holes for single moves to use.
-    pub fn fill(&mut self, seating: Seating, roomy: bool, parallel: bool) {
+    pub fn fill(&mut self, bodies: &[Body], roomy: bool, parallel: bool) {
         self.shifted = 0;
-        self.find_keys(seating.bodies, parallel);
-        self.sort_rows(seating.rows, roomy);
-        self.copy_places(seating.bodies, parallel);
+        self.find_keys(bodies, parallel);
+        self.sort_rows(roomy);
+        let Columns { xs, ys, zs, tags } = &mut self.columns;
+        xs.resize(tags.len(), 0.0);
+        ys.resize(tags.len(), 0.0);
+        copy_places(Sorted { bodies, keys: &self.keys }, xs, ys, tags, parallel);
+        if self.lattice.bounds.dimensions() == 3 {
+            zs.clear();
+            zs.extend(
+                tags.iter().map(|&row| bodies.get(row as usize).map_or(f64::NAN, |body| body.position.z)),
+            );
+        }
+    }
+
+    /// Follows the bodies to their new rows, given for each former one.
+    pub fn follow_rows(&mut self, new_rows: &[u32]) {
+        self.columns
+            .tags
+            .iter_mut()
+            .for_each(|tag| *tag = new_rows.get(*tag as usize).copied().unwrap_or(HOLE));
     }
 
     fn find_keys(&mut self, bodies: &[Body], parallel: bool) {
@@ -75,8 +81,8 @@ impl Index {
         }
     }
 
-    /// A counting sort of the rows, taken in the order of their seats.
-    fn sort_rows(&mut self, rows: &[u32], roomy: bool) {
+    /// A counting sort. Rows lie nearly in the order of their cells, so it keeps to the cache.
+    fn sort_rows(&mut self, roomy: bool) {
         let Self { starts, keys, columns, .. } = self;
         starts.clear();
         starts.resize(self.lattice.keys() + 1, 0);
@@ -91,8 +97,7 @@ impl Index {
         }
         columns.tags.clear();
         columns.tags.resize((held + room(held, starts.len() - 1)) as usize + PADDING, HOLE);
-        for &row in rows {
-            let key = keys[row as usize];
+        for (row, &key) in (0..).zip(&*keys) {
             if key != HOLE {
                 let cursor = &mut starts[key as usize + 1];
                 columns.tags[*cursor as usize] = row;
@@ -101,90 +106,63 @@ impl Index {
         }
     }
 
-    fn copy_places(&mut self, bodies: &[Body], parallel: bool) {
-        let Columns { xs, ys, zs, tags } = &mut self.columns;
-        let place = |row: u32| bodies.get(row as usize).map_or(Vec3::NAN, |body| body.position);
-        if self.lattice.bounds.dimensions() == 3 {
-            zs.clear();
-            zs.extend(tags.iter().map(|&row| place(row).z));
-        }
-        xs.resize(tags.len(), 0.0);
-        ys.resize(tags.len(), 0.0);
-
-        let copy = |((xs, ys), tags): ((&mut [f64], &mut [f64]), &mut [u32])| {
-            for ((x, y), tag) in xs.iter_mut().zip(ys).zip(tags) {
-                Vec3 { x: *x, y: *y, .. } = place(*tag);
-            }
-        };
-        if parallel {
-            xs.par_chunks_mut(BLOCK)
-                .zip(ys.par_chunks_mut(BLOCK))
-                .zip(tags.par_chunks_mut(BLOCK))
-                .for_each(copy);
-        } else {
-            copy(((xs, ys), tags));
-        }
-    }
-
     /// The tags, in the order of their cells.
     pub fn tags(&self) -> impl Iterator<Item = u32> {
         self.columns.tags.iter().copied().filter(|&tag| tag != HOLE)
-    }
-
-    /// Appends the agents within the radius of a place, but for the one tagged `except`.
-    #[inline]
-    pub fn query(&self, space: &dyn Space, place: Vec3, radius: Radius, except: u32, hits: &mut Hits) {
-        let (Geometry::Flat(metric) | Geometry::Torus(metric)) = self.lattice.geometry else {
-            return match space.downcast() {
-                Some(graph) => self.follow_edges(graph, place, radius.length, except, hits),
-                None => self.try_every_agent(space, place, radius.length, except, hits),
-            };
-        };
-        let probe = Probe { place, radius, metric, period: None, except };
-        match self.lattice.block(place, radius.length) {
-            Some(keys) => filter(self.width, &self.columns, keys.map(|keys| self.run(keys)), &probe, hits),
-            None => self.query_scattered(probe, hits),
-        }
-    }
-
-    #[inline]
-    fn run(&self, keys: Range<u32>) -> Range<usize> {
-        self.starts[keys.start as usize] as usize..self.starts[keys.end as usize] as usize
-    }
-
-    #[inline(never)]
-    fn query_scattered(&self, mut probe: Probe, hits: &mut Hits) {
-        let stencil = self.lattice.stencil(probe.place, probe.radius.length);
-        let mut keys = std::mem::take(&mut hits.keys);
-        self.lattice.key_ranges(&stencil, &mut keys);
-        probe.period = stencil.crosses_seam.then(|| self.lattice.bounds.size());
-        filter(self.width, &self.columns, keys.iter().map(|keys| self.run(keys.clone())), &probe, hits);
-        hits.keys = keys;
-    }
-
-    #[inline(never)]
-    fn follow_edges(&self, graph: &Graph, place: Vec3, radius: f64, except: u32, hits: &mut Hits) {
-        let _ = graph.spread(place, radius, |node, hops| {
-            let key = self.lattice.key(node);
-            for slot in self.run(key..key + 1) {
-                if self.columns.xs[slot] == node.x && self.columns.tags[slot] != except {
-                    hits.push(xy(hops, 0.0), self.columns.tags[slot]);
-                }
-            }
-            ControlFlow::<()>::Continue(())
-        });
-    }
-
-    #[cold]
-    fn try_every_agent(&self, space: &dyn Space, place: Vec3, radius: f64, except: u32, hits: &mut Hits) {
-        for (slot, &tag) in self.columns.tags.iter().enumerate() {
-            let other = self.columns.place(slot);
-            if tag != HOLE && tag != except && space.distance(place, other) <= radius {
-                hits.push(space.offset(place, other), tag);
-            }
-        }
     }
 }
 
 /// The least work that is worth handing to another thread.
 const BLOCK: usize = 4096;
+
+#[derive(Clone, Copy)]
+struct Sorted<'a> {
+    bodies: &'a [Body],
+    /// By row.
+    keys: &'a [u32],
+}
+
+impl Sorted<'_> {
+    fn key(self, tag: u32) -> u32 {
+        self.keys.get(tag as usize).copied().unwrap_or(HOLE)
+    }
+
+    /// How many of the tags, from the first on, are in this cell.
+    fn count<'t>(self, key: u32, tags: impl Iterator<Item = &'t u32>) -> usize {
+        tags.take_while(|&&tag| self.key(tag) == key).count()
+    }
+}
+
+/// Puts each cell's tags into the order of their seats, and copies their places beside them.
+fn copy_places(sorted: Sorted, xs: &mut [f64], ys: &mut [f64], tags: &mut [u32], parallel: bool) {
+    if parallel && tags.len() > 2 * BLOCK {
+        let middle =
+            tags.len() / 2 + sorted.count(sorted.key(tags[tags.len() / 2]), tags[tags.len() / 2..].iter());
+        if middle < tags.len() {
+            let (xs, ys, tags) =
+                (xs.split_at_mut(middle), ys.split_at_mut(middle), tags.split_at_mut(middle));
+            rayon::join(
+                || copy_places(sorted, xs.0, ys.0, tags.0, true),
+                || copy_places(sorted, xs.1, ys.1, tags.1, true),
+            );
+            return;
+        }
+    }
+    let (xs, ys, mut slot, mut previous) = (&mut xs[..tags.len()], &mut ys[..tags.len()], 0, (HOLE, 0));
+    while let Some(&tag) = tags.get(slot) {
+        let Some(body) = sorted.bodies.get(tag as usize) else {
+            (xs[slot], ys[slot], slot) = (f64::NAN, f64::NAN, slot + 1);
+            continue;
+        };
+        let key = sorted.keys[tag as usize];
+        if (key == previous.0) & (body.seat < previous.1) {
+            let cell = slot - sorted.count(key, tags[..slot].iter().rev())
+                ..slot + sorted.count(key, tags[slot..].iter());
+            (slot, previous) = (cell.start, (HOLE, 0));
+            tags[cell].sort_unstable_by_key(|&tag| sorted.bodies[tag as usize].seat);
+        } else {
+            (xs[slot], ys[slot], slot, previous) =
+                (body.position.x, body.position.y, slot + 1, (key, body.seat));
+        }
+    }
+}

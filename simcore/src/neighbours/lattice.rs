@@ -29,8 +29,18 @@ pub(crate) struct Lattice {
     /// All ones unless the lattice is folded.
     fold: u64,
     keys: usize,
+    agents_per_key: f64,
     /// Covers the rounding of coordinates.
     slack: f64,
+}
+
+/// Columns and rows of a plain lattice. Past its last ones, they go on from its first.
+pub(super) struct Block {
+    pub first: [u32; 2],
+    pub end: [u32; 2],
+    /// Its numbers of columns and rows.
+    pub lattice: [u32; 2],
+    pub crosses_seam: bool,
 }
 
 /// The cells that a query must look at, by their inclusive limits on each axis.
@@ -68,8 +78,20 @@ impl Lattice {
         };
         let scale = Vec3::select(size.cmpgt(Vec3::ZERO), counts / size, Vec3::ZERO);
         let slack = 1e-14 * bounds.min().abs().max(bounds.max().abs()).max_element();
-        let is_plain = unfolded.is_some() && bounds.dimensions() == 2 && keys <= i32::MAX as usize;
-        Self { geometry, bounds, scale, cells, counts, is_plain, strides, fold, keys, slack }
+        let is_plain = unfolded.is_some() && bounds.dimensions() == 2 && keys < 1 << 29;
+        Self {
+            geometry,
+            bounds,
+            scale,
+            cells,
+            counts,
+            is_plain,
+            strides,
+            fold,
+            keys,
+            agents_per_key: agents as f64 / keys as f64,
+            slack,
+        }
     }
 
     pub(super) fn keys(&self) -> usize {
@@ -104,7 +126,11 @@ impl Lattice {
 
     #[inline]
     fn plain_cell(&self, local: f64, axis: usize) -> u32 {
-        (local as i32).max(0).min(self.cells[axis] as i32 - 1) as u32
+        // Adding 2^52 leaves the nearest whole number in the low bits, far more cheaply than a cast,
+        // which must saturate. Which cell gets a place on a border does not matter.
+        let (centred, last) = (local - 0.5, self.counts[axis] - 1.0);
+        let raised = if centred > 0.0 { centred } else { 0.0 };
+        ((if raised < last { raised } else { last }) + (1_u64 << 52) as f64).to_bits() as u32
     }
 
     #[inline]
@@ -112,23 +138,42 @@ impl Lattice {
         radius * (1.0 + 1e-14) + self.slack
     }
 
-    /// The key ranges of a query that is one block of a plain lattice, as nearly all are.
-    #[inline]
-    pub(super) fn block(
-        &self,
-        place: Vec3,
-        radius: f64,
-    ) -> Option<impl Iterator<Item = Range<u32>> + Clone + use<>> {
+    /// Whether a query's runs hold more agents than one vector, if they are spread evenly.
+    pub(super) fn is_dense(&self, radius: f64) -> bool {
+        self.agents_per_key * (2.0 * radius * self.scale.x + 1.0).min(self.counts.x) > 5.0
+    }
+
+    /// The cells of a query in a plain lattice, unless it reaches round most of a torus.
+    #[inline(always)]
+    pub(super) fn block(&self, place: Vec3, radius: f64) -> Option<Block> {
         let (local, reach, scale) =
             ((place - self.bounds.min()).truncate(), self.reach(radius), self.scale.truncate());
-        let (low, high) = ((local - reach) * scale, (local + reach) * scale);
-        let is_inside = low.x >= 0.0 && low.y >= 0.0 && high.x < self.counts.x && high.y < self.counts.y;
-        (self.is_plain && (is_inside || !self.wraps())).then(|| {
-            let (first, end, stride) =
-                (self.plain_cell(low.x, 0), self.plain_cell(high.x, 0) + 1, self.cells[0] as u32);
-            let rows = self.plain_cell(low.y, 1)..self.plain_cell(high.y, 1) + 1;
-            rows.map(move |row| row * stride + first..row * stride + end)
-        })
+        let (low, high, counts) = ((local - reach) * scale, (local + reach) * scale, self.counts.truncate());
+        let is_inside = (low.x >= 0.0) & (low.y >= 0.0) & (high.x < counts.x) & (high.y < counts.y);
+        let [columns, rows, _] = self.cells.map(|count| count as u32);
+        if !self.is_plain {
+            None
+        } else if is_inside || !self.wraps() {
+            let [low, high] =
+                [low, high].map(|corner| [self.plain_cell(corner.x, 0), self.plain_cell(corner.y, 1)]);
+            Some(Block {
+                first: low,
+                end: high.map(|cell| cell + 1),
+                lattice: [columns, rows],
+                crosses_seam: false,
+            })
+        } else if (high - low + 2.0).cmple(counts).all() {
+            // Adding a period first makes truncation round down.
+            let [low, high] =
+                [low, high].map(|corner| (corner + counts).to_array().map(|cell| cell as i32 as u32));
+            let shift =
+                [0, 1].map(|axis| if low[axis] >= [columns, rows][axis] { [columns, rows][axis] } else { 0 });
+            let [first, end] = [(low, 0), (high, 1)]
+                .map(|(cells, past)| [0, 1].map(|axis| cells[axis] + past - shift[axis]));
+            Some(Block { first, end, lattice: [columns, rows], crosses_seam: true })
+        } else {
+            None
+        }
     }
 
     #[inline]

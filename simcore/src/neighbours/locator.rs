@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::filter::Width;
-use super::index::{Index, Purpose, Seating};
+use super::index::{Index, Purpose};
 use super::lattice::Lattice;
 use crate::abi::Body;
 
@@ -31,23 +31,23 @@ impl Locator {
 
     /// The index of these bodies. A worker thread may be the one that fills it, so it does so alone.
     #[inline]
-    pub fn index(&self, seating: Seating) -> &Index {
+    pub fn index(&self, bodies: &[Body]) -> &Index {
         for flag in
             [&self.asked, &self.asked_since_move].into_iter().filter(|flag| !flag.load(Ordering::Relaxed))
         {
             flag.store(true, Ordering::Relaxed);
         }
-        self.fill(seating, false)
+        self.fill(bodies, false)
     }
 
     /// Fills the index ahead of the questions.
     #[inline]
-    pub fn fill(&self, seating: Seating, parallel: bool) -> &Index {
+    pub fn fill(&self, bodies: &[Body], parallel: bool) -> &Index {
         self.current.get_or_init(|| {
             let outdated = self.outdated.lock().unwrap_or_else(PoisonError::into_inner).take();
             let mut index = outdated.unwrap_or_else(|| Index::new(self.purpose, self.width, self.lattice));
             index.lattice = self.lattice;
-            index.fill(seating, self.roomy, parallel);
+            index.fill(bodies, self.roomy, parallel);
             index
         })
     }
@@ -62,6 +62,11 @@ impl Locator {
         if std::mem::replace(&mut self.lattice, lattice) != lattice {
             self.outdate();
         }
+    }
+
+    /// Follows the bodies to their new rows, given for each former one.
+    pub fn follow_rows(&mut self, new_rows: &[u32]) {
+        self.current.get_mut().into_iter().for_each(|index| index.follow_rows(new_rows));
     }
 
     /// Notes that many bodies have changed.

@@ -5,13 +5,15 @@ mod follow;
 mod index;
 mod lattice;
 mod locator;
+mod query;
 #[cfg(target_arch = "x86_64")]
 mod simd;
 
 pub(crate) use filter::{Hits, Radius, Width};
-pub(crate) use index::{Index, Purpose, Seating};
+pub(crate) use index::{Index, Purpose};
 pub(crate) use lattice::Lattice;
 pub(crate) use locator::Locator;
+pub(crate) use query::Askers;
 
 /// Asks for an item's cache line ahead of its use, if there is such an item.
 #[inline]

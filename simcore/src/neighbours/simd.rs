@@ -4,40 +4,34 @@
 use std::arch::x86_64::*;
 use std::ops::Range;
 
-use super::filter::{Columns, Hits, PADDING, Probe};
+use super::filter::{Columns, Hits, PADDING, Probe, Search, Sieve};
 use crate::space::Metric;
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
 
-const LANES: usize = 4;
+/// Two vectors of places make one of tags.
+const LANES: usize = 8;
 
 const EUCLIDEAN: u8 = 0;
 const MANHATTAN: u8 = 1;
 const CHEBYSHEV: u8 = 2;
 
-/// For each mask of kept lanes, the shuffle that packs them to the front, where a lane is `PARTS`
-/// 32-bit words wide.
-const fn packing<const PARTS: usize>() -> [[u32; 8]; 16] {
-    let mut table = [[0; 8]; 16];
-    let mut mask = 0;
-    while mask < 16 {
-        let (mut word, mut kept) = (0, 0);
-        while word < LANES * PARTS {
-            if mask >> (word / PARTS) & 1 == 1 {
-                table[mask][kept] = word as u32;
-                kept += 1;
-            }
-            word += 1;
+/// For each mask of kept lanes, the lanes in the order that packs them to the front.
+static PACKING: [[u8; LANES]; 256] = {
+    let mut table = [[0; LANES]; 256];
+    let mut mask = 0_usize;
+    while mask < 256 {
+        let mut left = mask;
+        while left != 0 {
+            table[mask][(mask ^ left).count_ones() as usize] = left.trailing_zeros() as u8;
+            left &= left - 1;
         }
         mask += 1;
     }
     table
-}
-
-static PACK_TAGS: [[u32; 8]; 16] = packing::<1>();
-static PACK_OFFSETS: [[u32; 8]; 16] = packing::<2>();
+};
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
@@ -45,96 +39,114 @@ impl Avx2 {
     }
 
     #[inline]
-    pub(super) fn filter(
-        self,
-        columns: &Columns,
-        runs: impl Iterator<Item = Range<usize>>,
-        probe: &Probe,
-        hits: &mut Hits,
-    ) {
-        macro_rules! for_shape {
-            ($metric:ident) => {
-                match (!columns.zs.is_empty(), probe.period.is_some()) {
-                    (false, false) => kernel::<$metric, false, false>(columns, runs, probe, hits),
-                    (false, true) => kernel::<$metric, false, true>(columns, runs, probe, hits),
-                    (true, false) => kernel::<$metric, true, false>(columns, runs, probe, hits),
-                    (true, true) => kernel::<$metric, true, true>(columns, runs, probe, hits),
-                }
-            };
+    pub(super) fn run(self, metric: Metric, search: impl Search) {
+        #[target_feature(enable = "avx2,popcnt")]
+        fn with<const METRIC: u8>(proof: Avx2, search: impl Search) {
+            search.run(Vectors::<METRIC>(proof));
         }
         // SAFETY: `self` exists, so the instructions do.
         unsafe {
-            match probe.metric {
-                Metric::Euclidean => for_shape!(EUCLIDEAN),
-                Metric::Manhattan => for_shape!(MANHATTAN),
-                Metric::Chebyshev => for_shape!(CHEBYSHEV),
+            match metric {
+                Metric::Euclidean => with::<EUCLIDEAN>(self, search),
+                Metric::Manhattan => with::<MANHATTAN>(self, search),
+                Metric::Chebyshev => with::<CHEBYSHEV>(self, search),
             }
         }
     }
 }
 
-/// Runs are short and of any length. Taking each in blocks of several vectors wastes a few lanes,
-/// but spares a mispredicted branch for most runs.
-#[target_feature(enable = "avx2,popcnt")]
-fn kernel<const METRIC: u8, const DEEP: bool, const WRAPS: bool>(
-    columns: &Columns,
-    runs: impl Iterator<Item = Range<usize>>,
-    probe: &Probe,
-    hits: &mut Hits,
-) {
-    let padded = columns.tags.len().min(columns.xs.len()).min(columns.ys.len());
-    assert!(!DEEP || columns.zs.len() >= padded);
-    let (sources, source_tags) =
-        ([columns.xs.as_ptr(), columns.ys.as_ptr(), columns.zs.as_ptr()], columns.tags.as_ptr());
-    let (place, period) = (probe.place, probe.period.unwrap_or_default());
-    let limit = _mm256_set1_pd(if METRIC == EUCLIDEAN { probe.radius.squared } else { probe.radius.length });
-    let except = _mm_set1_epi32(probe.except as i32);
-    for Range { mut start, end } in runs {
-        assert!(start <= end && end + PADDING <= padded);
+#[derive(Clone, Copy)]
+struct Vectors<const METRIC: u8>(Avx2);
+
+impl<const METRIC: u8> Sieve for Vectors<METRIC> {
+    /// Runs are short and of any length. Where they tend to fill more than one vector, taking two
+    /// at a time wastes a few lanes, but spares a mispredicted branch.
+    #[inline(always)]
+    fn sift(self, columns: &Columns, Range { mut start, end }: Range<usize>, probe: &Probe, hits: &mut Hits) {
+        let padded = columns.tags.len().min(columns.xs.len()).min(columns.ys.len());
+        assert!(
+            start <= end && end + PADDING <= padded && (columns.zs.is_empty() || columns.zs.len() >= padded)
+        );
         hits.reserve(end - start);
-        let targets = [hits.dx.as_mut_ptr(), hits.dy.as_mut_ptr(), hits.dz.as_mut_ptr()];
-        let (target_tags, mut len) = (hits.tags.as_mut_ptr(), hits.len);
-        while start < end {
+        let (target, mut len) = (hits.tags.as_mut_ptr(), hits.len);
+        loop {
             let in_run = (1 << (end - start).min(PADDING)) - 1;
-            for lane in (0..PADDING).step_by(LANES) {
-                let offset = |axis: usize| {
-                    // SAFETY: the column is padded past the run, as asserted above.
-                    let others = unsafe { _mm256_loadu_pd(sources[axis].add(start + lane)) };
-                    let direct = _mm256_sub_pd(others, _mm256_set1_pd(place[axis]));
-                    if WRAPS { shorter_way(direct, period[axis]) } else { direct }
-                };
-                let (dx, dy) = (offset(0), offset(1));
-                let dz = if DEEP { offset(2) } else { _mm256_setzero_pd() };
-                let mut length = join::<METRIC>(term::<METRIC>(dx), term::<METRIC>(dy));
-                if DEEP {
-                    length = join::<METRIC>(length, term::<METRIC>(dz));
+            // SAFETY: the instructions exist, the columns are padded past the run as asserted above,
+            // and `reserve` left room for every candidate and the padding.
+            unsafe {
+                len += Self::keep(columns, start, in_run, probe, target.add(len));
+                start += LANES;
+                if probe.is_dense {
+                    len += Self::keep(columns, start, in_run >> LANES, probe, target.add(len));
+                    start += LANES;
                 }
-                // SAFETY: as for the coordinates.
-                let tags = unsafe { _mm_loadu_si128(source_tags.add(start + lane).cast()) };
-                let within = _mm256_movemask_pd(_mm256_cmp_pd(length, limit, _CMP_LE_OQ));
-                let asker = _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(tags, except)));
-                let kept = (within & !asker & in_run >> lane & 15) as usize;
-                // SAFETY: the tables' rows are 32 bytes long, and `reserve` left room for every
-                // candidate and the padding.
-                unsafe {
-                    let order = _mm256_loadu_si256(PACK_OFFSETS[kept].as_ptr().cast());
-                    let pack = |lanes| _mm256_permutevar8x32_ps(_mm256_castpd_ps(lanes), order);
-                    _mm256_storeu_ps(targets[0].add(len).cast(), pack(dx));
-                    _mm256_storeu_ps(targets[1].add(len).cast(), pack(dy));
-                    if DEEP {
-                        _mm256_storeu_ps(targets[2].add(len).cast(), pack(dz));
-                    }
-                    let order = _mm_loadu_si128(PACK_TAGS[kept].as_ptr().cast());
-                    _mm_storeu_ps(
-                        target_tags.add(len).cast(),
-                        _mm_permutevar_ps(_mm_castsi128_ps(tags), order),
-                    );
-                }
-                len += kept.count_ones() as usize;
             }
-            start += PADDING;
+            if start >= end {
+                break;
+            }
         }
         hits.len = len;
+    }
+}
+
+impl<const METRIC: u8> Vectors<METRIC> {
+    /// Writes the tags of the `wanted` lanes that the probe reaches, and returns their number.
+    ///
+    /// # Safety
+    /// The instructions exist, and the columns from `first` on and the target have all the lanes.
+    #[inline(always)]
+    unsafe fn keep(columns: &Columns, first: usize, wanted: i32, probe: &Probe, target: *mut u32) -> usize {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            let within =
+                Self::within(columns, first, probe) | Self::within(columns, first + LANES / 2, probe) << 4;
+            let tags = _mm256_loadu_si256(columns.tags.as_ptr().add(first).cast());
+            let is_asker = _mm256_cmpeq_epi32(tags, _mm256_set1_epi32(probe.except as i32));
+            let kept = (within & wanted & !_mm256_movemask_ps(_mm256_castsi256_ps(is_asker))) as u8;
+            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(PACKING[usize::from(kept)].as_ptr().cast()));
+            _mm256_storeu_si256(target.cast(), _mm256_permutevar8x32_epi32(tags, order));
+            kept.count_ones() as usize
+        }
+    }
+
+    /// A mask of the four places from `first` on that are within the radius.
+    ///
+    /// # Safety
+    /// As for `keep`.
+    #[inline(always)]
+    unsafe fn within(columns: &Columns, first: usize, probe: &Probe) -> i32 {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            let mut length = join::<METRIC>(
+                Self::along(&columns.xs, 0, first, probe),
+                Self::along(&columns.ys, 1, first, probe),
+            );
+            if !columns.zs.is_empty() {
+                length = join::<METRIC>(length, Self::along(&columns.zs, 2, first, probe));
+            }
+            let limit = if METRIC == EUCLIDEAN { probe.radius.squared } else { probe.radius.length };
+            _mm256_movemask_pd(_mm256_cmp_pd(length, _mm256_set1_pd(limit), _CMP_LE_OQ))
+        }
+    }
+
+    /// One axis's part of four lengths.
+    ///
+    /// # Safety
+    /// As for `keep`.
+    #[inline(always)]
+    unsafe fn along(column: &[f64], axis: usize, first: usize, probe: &Probe) -> __m256d {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            let mut offset =
+                _mm256_sub_pd(_mm256_loadu_pd(column.as_ptr().add(first)), _mm256_set1_pd(probe.place[axis]));
+            if METRIC != EUCLIDEAN || probe.period.is_some() {
+                offset = _mm256_andnot_pd(_mm256_set1_pd(-0.0), offset);
+            }
+            if let Some(period) = probe.period {
+                offset = _mm256_min_pd(offset, _mm256_sub_pd(_mm256_set1_pd(period[axis]), offset));
+            }
+            if METRIC == EUCLIDEAN { _mm256_mul_pd(offset, offset) } else { offset }
+        }
     }
 }
 
@@ -147,25 +159,6 @@ pub(super) fn prefetch(address: *const i8) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn term<const METRIC: u8>(offset: __m256d) -> __m256d {
-    if METRIC == EUCLIDEAN {
-        _mm256_mul_pd(offset, offset)
-    } else {
-        _mm256_andnot_pd(_mm256_set1_pd(-0.0), offset)
-    }
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
 fn join<const METRIC: u8>(a: __m256d, b: __m256d) -> __m256d {
     if METRIC == CHEBYSHEV { _mm256_max_pd(a, b) } else { _mm256_add_pd(a, b) }
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn shorter_way(difference: __m256d, period: f64) -> __m256d {
-    let sign = _mm256_set1_pd(-0.0);
-    let far = _mm256_cmp_pd(_mm256_andnot_pd(sign, difference), _mm256_set1_pd(0.5 * period), _CMP_GT_OQ);
-    let signed_period = _mm256_or_pd(_mm256_and_pd(sign, difference), _mm256_set1_pd(period));
-    _mm256_sub_pd(difference, _mm256_and_pd(far, signed_period))
 }

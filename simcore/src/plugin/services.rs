@@ -13,7 +13,7 @@ use crate::time::Duration;
 /// Lists of agents around drafts, as [`Found`] describes them.
 pub(crate) struct Lists<'a> {
     pub starts: &'a [u32],
-    pub offsets: [&'a [f64]; 3],
+    pub offsets: &'a [Vec3],
     pub rows: &'a [u32],
 }
 
@@ -25,7 +25,7 @@ pub(crate) trait Services {
     fn has_failed(&self) -> bool;
     fn space(&self) -> &dyn Space;
     fn neighbours(&mut self, draft: usize) -> Lists<'_>;
-    fn near(&mut self, draft: usize, place: Vec3, radius: f64) -> Lists<'_>;
+    fn near(&mut self, draft: usize, place: &mut Vec3, radius: f64) -> Lists<'_>;
     fn population(&mut self, draft: usize) -> u64;
     fn find(&mut self, draft: usize, address: &Address) -> u32;
     fn survey(&mut self, draft: usize, with_dead: bool) -> Share;
@@ -80,8 +80,8 @@ host_functions! {
         lend(draft, engine.neighbours(draft), out);
     }
 
-    fn near(draft: usize, place: &Vec3, radius: f64, out: *mut Found) {
-        lend(draft, engine.near(draft, *place, radius), out);
+    fn near(draft: usize, place: &mut Vec3, radius: f64, out: *mut Found) {
+        lend(draft, engine.near(draft, place, radius), out);
     }
 
     fn is_free(place: &Vec3) -> bool {
@@ -180,15 +180,12 @@ host_functions! {
 }
 
 fn lend(first: usize, Lists { starts, offsets, rows }: Lists, out: *mut Found) {
-    let [dx, dy, dz] = offsets.map(Slice::new);
     // SAFETY: the component passes room for the answer, and stops using it when it asks again.
     unsafe {
         out.cast::<Found>().write(Found {
             first,
             starts: Slice::new(starts),
-            dx,
-            dy,
-            dz,
+            offsets: Slice::new(offsets),
             rows: Slice::new(rows),
         })
     }

@@ -83,6 +83,10 @@ pub(super) struct Channel {
 }
 
 impl ChannelParams {
+    pub fn fixed_delay(&self) -> Option<Duration> {
+        self.uniform().and_then(|(delay, loss)| (loss == 0.0).then_some(delay))
+    }
+
     /// The delay and the probability of loss, if they are the same for every link and message.
     pub fn uniform(&self) -> Option<(Duration, f64)> {
         let Loss::Independent(loss) = self.loss else { return None };

@@ -18,6 +18,10 @@ impl CommunicationModel for Direct {
         Channel::new(world.params(), world).map(Self)
     }
 
+    fn fixed_delay(&self, params: &ChannelParams) -> Option<Duration> {
+        params.fixed_delay()
+    }
+
     fn transmit(&mut self, batch: &mut Batch<ChannelParams>) {
         carry_all(&mut self.0, batch.params(), batch, false);
     }
@@ -49,6 +53,10 @@ impl CommunicationModel for Range {
         params.range.unwrap_or(sensing)
     }
 
+    fn fixed_delay(&self, params: &RangeParams) -> Option<Duration> {
+        params.channel.fixed_delay().filter(|_| !params.line_of_sight)
+    }
+
     fn transmit(&mut self, batch: &mut Batch<RangeParams>) {
         carry_all(&mut self.0, &batch.params().channel, batch, batch.params().line_of_sight);
     }
@@ -57,7 +65,6 @@ impl CommunicationModel for Range {
 fn carry_all<P>(channel: &mut Channel, params: &ChannelParams, batch: &Batch<P>, needs_sight: bool) {
     channel.forget_the_dead(batch);
     match params.uniform().filter(|_| !needs_sight) {
-        Some((Duration::ZERO, 0.0)) => {}
         // The same draws as `carry` makes, in a loop that is tight enough for millions of links.
         Some((delay, loss)) => batch.messages().for_each(|message| {
             for link in message.links() {

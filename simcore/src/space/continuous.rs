@@ -57,7 +57,7 @@ impl Continuous {
         Ok(Self { walls: (!all.is_empty()).then(|| Walls::new(self.bounds, all)), ..self })
     }
 
-    fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.walls.is_none() && self.map.is_none()
     }
 

@@ -10,6 +10,8 @@ use crate::random::Random;
 /// Among the walls of a torus, one move passes at most this many cells, and then stops.
 const LONGEST_WALK: i64 = 1_000_000;
 
+const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
 type Cell = [i64; 3];
 
 /// Cells at whole coordinates from zero, flat or in three dimensions. Any other point stands for
@@ -119,6 +121,11 @@ impl Grid {
 #[inline]
 fn nearest(place: Vec3) -> Cell {
     place.to_array().map(|coordinate| {
+        // Nearly every coordinate is whole already, and adding 2^52 puts that in the low bits.
+        let whole = (coordinate + (1_u64 << 52) as f64).to_bits() as u32;
+        if f64::from(whole) == coordinate {
+            return whole.into();
+        }
         let raised = (coordinate + 0.5).clamp(-1e15, 1e15);
         raised as i64 - i64::from(raised < raised as i64 as f64)
     })
@@ -192,10 +199,16 @@ impl Space for Grid {
 
     fn adjacent(&self, at: Vec3, places: &mut Vec<Vec3>) {
         let (from, first, depth) = (nearest(at), places.len(), i64::from(self.size[2] > 1));
+        let is_inland = (0..2).all(|axis| 0 < from[axis] && from[axis] + 1 < self.size[axis]);
+        if is_inland && self.walls.is_none() && self.metric == Metric::Chebyshev && (depth, from[2]) == (0, 0)
+        {
+            let centre = place(from);
+            return places.extend(AROUND.map(|(x, y)| centre + place([x, y, 0])));
+        }
         // On a narrow torus, two steps can lead to one cell.
         let may_repeat = self.wraps && self.size[..self.bounds.dimensions()].iter().any(|&side| side < 3);
         for z in -depth..=depth {
-            for (x, y) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
+            for (x, y) in AROUND.into_iter().chain([(0, 0)]) {
                 let axes = x * x + y * y + z * z;
                 if (axes == 1 || (axes > 1 && self.metric == Metric::Chebyshev))
                     && let Some(to) = self.step(from, [from[0] + x, from[1] + y, from[2] + z])

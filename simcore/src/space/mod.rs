@@ -18,7 +18,7 @@ pub use grid::Grid;
 pub use obstacle::Obstacle;
 pub use occupancy::OccupancyMap;
 
-use crate::geometry::{Bounds, SpaceKind, Vec3};
+use crate::geometry::{Bounds, SpaceKind, Vec3, shorter_way};
 use crate::random::Random;
 
 /// After this many misses, a space or region is taken to have no free ground.
@@ -155,22 +155,8 @@ pub(crate) fn aim<S: Space + ?Sized>(space: &S, from: Vec3, place: Vec3) -> Vec3
     if offset == place - from { place } else { from + offset }
 }
 
-/// The shorter of the two ways round a ring, for a difference of at most one period.
-#[inline]
-pub(crate) fn shorter_way(difference: f64, period: f64) -> f64 {
-    let half = 0.5 * period;
-    if difference > half {
-        difference - period
-    } else if difference < -half {
-        difference + period
-    } else {
-        difference
-    }
-}
-
 fn torus_offset(bounds: Bounds, from: Vec3, to: Vec3) -> Vec3 {
-    let (direct, period) = (bounds.wrap(to) - bounds.wrap(from), bounds.size());
-    Vec3::from_array([0, 1, 2].map(|axis| shorter_way(direct[axis], period[axis])))
+    shorter_way(bounds.wrap(to) - bounds.wrap(from), bounds.size())
 }
 
 fn sampled_free_share<S: Space + ?Sized>(space: &S) -> f64 {

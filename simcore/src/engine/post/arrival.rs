@@ -25,12 +25,22 @@ pub(crate) struct Arrivals {
     parcels: Vec<Parcel>,
     due: Vec<Due>,
     pub envelopes: Vec<Envelope>,
+    /// Whether it is one parcel, all of which gets through.
+    is_whole: bool,
 }
 
 impl Arrivals {
     /// The rows that receive each message.
     pub fn receivers(&self) -> impl Iterator<Item = &[u32]> + Clone {
         self.due.iter().map(|due| &self.parcels[due.parcel as usize].receivers[due.receivers.range()])
+    }
+
+    /// The same rows, in whatever order and pieces are quickest to go through.
+    pub fn for_each_row(&self, mut visit: impl FnMut(u32)) {
+        match &self.parcels[..] {
+            [parcel] if self.is_whole => parcel.receivers.iter().for_each(|&row| visit(row)),
+            _ => self.receivers().flatten().for_each(|&row| visit(row)),
+        }
     }
 
     /// The messages as each type decodes them, for the types that any of them has.
@@ -70,6 +80,8 @@ impl Post {
         let may_lose = self.judge.judges_arrivals
             || !around.faults.is_calm()
             || population.living < population.rows.len();
+        arrivals.is_whole =
+            !may_lose && matches!(&arrivals.parcels[..], [parcel] if parcel.legs.len() == arrivals.due.len());
         let mut verdicts = self.judge.fates.iter().filter(|_| self.judge.judges_arrivals);
         for due in &mut arrivals.due {
             let parcel = &mut arrivals.parcels[due.parcel as usize];

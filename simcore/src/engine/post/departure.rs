@@ -1,14 +1,14 @@
 //! Sends the outbox on its way: finds each message's possible receivers and has the model judge them.
 
 use super::ledger::Loss;
-use super::parcel::Parcel;
+use super::parcel::{Leg, Parcel};
 use super::{Judge, Post, Surroundings};
 use crate::abi::{Fate, Hook, Signal};
 use crate::engine::error::RunError;
 use crate::engine::journal::Topic;
 use crate::engine::outbox::Letter;
 use crate::engine::swarm::Swarm;
-use crate::neighbours::{Seating, prefetch};
+use crate::neighbours::prefetch;
 use crate::time::Duration;
 
 /// The model is asked about this many links at a time, which keeps them in the cache and lets a
@@ -22,7 +22,7 @@ impl Judge {
     /// Adds the rows that a letter might reach or disturb.
     #[inline]
     fn add_candidates(&mut self, swarm: &Swarm, letter: &Letter) {
-        let (seating @ Seating { bodies, rows }, space) = (swarm.on_air(), &*swarm.space);
+        let (bodies, rows, space) = (swarm.on_air(), &swarm.population.rows, &*swarm.space);
         let own_row = rows[letter.sender as usize];
         let sender = &bodies[own_row as usize];
         let reach = self.reach[sender.group.index()];
@@ -32,7 +32,7 @@ impl Judge {
                 .extend(rows.iter().filter(|&&row| row != own_row && bodies[row as usize].is_alive()));
         } else if is_for_all {
             self.hits.len = 0;
-            swarm.radio.index(seating).query(space, sender.position, reach, own_row, &mut self.hits);
+            swarm.radio.index(bodies).query(space, sender.position, reach, own_row, &mut self.hits);
             self.receivers.extend_from_slice(self.hits.tags());
         }
         let Some(&row) = rows.get(letter.to as usize) else { return };
@@ -67,6 +67,9 @@ impl Post {
         self.sent_by.resize(swarm.population.rows.len(), 0);
         self.ledger.counts.sent += parcel.outbox.letters.len() as u64;
 
+        if let Some(Fate(delay)) = self.judge.fixed.filter(|_| around.faults.is_calm()) {
+            self.book_known_reach(&mut parcel, Duration::from_nanos(delay));
+        }
         while parcel.numbers.len() < parcel.outbox.letters.len() {
             let first = parcel.numbers.len();
             self.judge.clear();
@@ -94,12 +97,31 @@ impl Post {
                 self.book(&mut around, &mut parcel, (first + nth) as u32, self.judge.signals[nth]);
             }
             if self.ledger.counts.in_flight > swarm.limits.messages as u64 {
-                return Err(self.storm(swarm, &parcel));
+                break;
             }
+        }
+        if self.ledger.counts.in_flight > swarm.limits.messages as u64 {
+            return Err(self.storm(swarm, &parcel));
         }
         parcel.legs.sort_by_key(|leg| leg.arrival);
         self.requeue(parcel);
         Ok(())
+    }
+
+    /// If the reach of every letter is known, those lists become its receivers as they lie.
+    fn book_known_reach(&mut self, parcel: &mut Parcel, delay: Duration) {
+        let Parcel { outbox, numbers, legs, receivers, sent, .. } = parcel;
+        if outbox.letters.iter().all(|letter| outbox.reach_of(letter).is_some()) {
+            for (index, letter) in (0..).zip(&outbox.letters) {
+                let count = &mut self.sent_by[letter.sender as usize];
+                numbers.push(std::mem::replace(count, *count + 1));
+                if letter.reached.start < letter.reached.end {
+                    legs.push(Leg { arrival: *sent + delay, letter: index, receivers: letter.reached });
+                }
+            }
+            std::mem::swap(receivers, &mut outbox.reached);
+            self.ledger.depart(receivers.len());
+        }
     }
 
     /// Turns the verdicts on one message into legs and losses.

@@ -3,7 +3,7 @@
 use super::Arrivals;
 use crate::abi::{DueTimer, Span};
 use crate::engine::hands::Hands;
-use crate::neighbours::prefetch_address;
+use crate::neighbours::{prefetch, prefetch_address};
 
 /// Senders are scattered over space, so their receivers' inboxes are fetched this many messages early.
 const LOOK_AHEAD: usize = 3;
@@ -53,7 +53,7 @@ impl Inboxes {
         self.cursors.clear();
         self.cursors.resize(rows_held, 0);
         let cursors = &mut self.cursors[..];
-        arrivals.receivers().for_each(|rows| rows.iter().for_each(|&row| cursors[row as usize] += 1));
+        arrivals.for_each_row(|row| cursors[row as usize] += 1);
 
         self.mail.spans.clear();
         let (mut timed, mut start) = (timers.chunk_by(|a, b| a.0 == b.0).map(|due| due[0].0).peekable(), 0);
@@ -67,9 +67,13 @@ impl Inboxes {
         }
 
         self.mail.items.resize(deliveries, 0);
-        let (items, mut later) = (&mut self.mail.items[..], arrivals.receivers().skip(LOOK_AHEAD));
+        let items = &mut self.mail.items[..];
+        let [mut sooner, mut later] =
+            [LOOK_AHEAD, 4 * LOOK_AHEAD].map(|skipped| arrivals.receivers().skip(skipped));
         for (message, receivers) in (0..).zip(arrivals.receivers()) {
-            for &row in later.next().unwrap_or_default() {
+            let rows = later.next().unwrap_or_default();
+            [rows.first(), rows.last()].into_iter().for_each(prefetch);
+            for &row in sooner.next().unwrap_or_default() {
                 prefetch_address(items.as_ptr().wrapping_add(cursors[row as usize] as usize));
             }
             for &row in receivers {

@@ -42,6 +42,8 @@ struct Judge {
     reach: Vec<Radius>,
     overhears: bool,
     judges_arrivals: bool,
+    /// The fate of every link, if the model need not be asked.
+    fixed: Option<Fate>,
     random: Random,
     /// By row, and filled only once messages are sent.
     keys: Vec<u64>,
@@ -53,9 +55,13 @@ struct Judge {
 
 impl Judge {
     fn ask(&mut self, swarm: &Swarm, hook: Hook) -> Result<(), Failure> {
-        self.add_keys(&swarm.population);
+        let fixed = self.fixed.filter(|_| hook == Hook::TRANSMIT);
         self.fates.clear();
-        self.fates.resize(self.receivers.len(), Fate(0));
+        self.fates.resize(self.receivers.len(), fixed.unwrap_or(Fate(0)));
+        if fixed.is_some() {
+            return Ok(());
+        }
+        self.add_keys(&swarm.population);
         let traffic = Traffic {
             signals: Slice::new(&self.signals),
             receivers: Slice::new(&self.receivers),
@@ -63,7 +69,7 @@ impl Judge {
             keys: Slice::new(&self.keys),
         };
         let cues = Cues { traffic: Some(&traffic), ..Cues::default() };
-        self.model.call_in(swarm, &swarm.scene(swarm.on_air().bodies), Scope::World, hook, &cues)
+        self.model.call_in(swarm, &swarm.scene(swarm.on_air()), Scope::World, hook, &cues)
     }
 
     /// Keys come from names, so that adding a group, which shifts ids, leaves other links' luck alone.
@@ -118,8 +124,12 @@ impl Post {
         model.call(swarm, Hook::NEW, &Cues::default())?;
         let mut answers = Vec::new();
         for group in &swarm.population.facts {
-            let answer =
-                Cell::new(Reach { distance: group.sensing, overhears: false, judges_arrivals: false });
+            let answer = Cell::new(Reach {
+                distance: group.sensing,
+                overhears: false,
+                judges_arrivals: false,
+                fixed: Fate::OUT_OF_REACH,
+            });
             model.call(swarm, Hook::REACH, &Cues { reach: Some(&answer), ..Cues::default() })?;
             answers.push(answer.get());
         }
@@ -127,9 +137,21 @@ impl Post {
         swarm.set_reach(reach.iter().map(|radius| radius.length).collect());
         let overhears = answers.iter().any(|answer| answer.overhears);
         let judges_arrivals = answers.iter().any(|answer| answer.judges_arrivals);
+        let fixed = Some(answers[0].fixed).filter(|fate| fate.0 < Fate::LOST);
         let (keys, signals, receivers, fates, hits) = Default::default();
-        let judge =
-            Judge { model, reach, overhears, judges_arrivals, random, keys, signals, receivers, fates, hits };
+        let judge = Judge {
+            model,
+            reach,
+            overhears,
+            judges_arrivals,
+            fixed,
+            random,
+            keys,
+            signals,
+            receivers,
+            fates,
+            hits,
+        };
         let (outbox, sent_by, queue, ledger) = Default::default();
         Ok(Self {
             outbox,
