@@ -3,10 +3,10 @@
 use super::Arrivals;
 use crate::abi::{DueTimer, Span};
 use crate::engine::hands::Hands;
-use crate::neighbours::{prefetch, prefetch_address};
+use crate::neighbours::prefetch;
 
 /// Senders are scattered over space, so their receivers' inboxes are fetched this many messages early.
-const LOOK_AHEAD: usize = 3;
+const LOOK_AHEAD: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Inboxes {
@@ -67,15 +67,10 @@ impl Inboxes {
         }
 
         self.mail.items.resize(deliveries, 0);
-        let items = &mut self.mail.items[..];
-        let [mut sooner, mut later] =
-            [LOOK_AHEAD, 4 * LOOK_AHEAD].map(|skipped| arrivals.receivers().skip(skipped));
+        let (items, mut later) = (&mut self.mail.items[..], arrivals.receivers().skip(LOOK_AHEAD));
         for (message, receivers) in (0..).zip(arrivals.receivers()) {
             let rows = later.next().unwrap_or_default();
             [rows.first(), rows.last()].into_iter().for_each(prefetch);
-            for &row in sooner.next().unwrap_or_default() {
-                prefetch_address(items.as_ptr().wrapping_add(cursors[row as usize] as usize));
-            }
             for &row in receivers {
                 let cursor = &mut cursors[row as usize];
                 items[*cursor as usize] = message;
