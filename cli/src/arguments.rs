@@ -33,6 +33,13 @@ pub enum Command {
         /// The component to describe
         name: Option<String>,
     },
+    /// Make a plugin crate with an algorithm, a scenario and a test
+    New(NewArguments),
+    /// Print the JSON Schema of scenarios, for completion in editors
+    Schema {
+        /// Include the plugins of this scenario
+        scenario: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -48,6 +55,16 @@ pub struct RunArguments {
     /// The format of the tables
     #[arg(long, value_enum, default_value_t = Format::Csv)]
     pub format: Format,
+}
+
+#[derive(Args)]
+pub struct NewArguments {
+    /// The folder to make. The algorithm takes its name
+    pub folder: PathBuf,
+    /// Build against this simcore: a checkout's path, a git URL with an optional #COMMIT, or a
+    /// published version [default: the one that this program was built from]
+    #[arg(long, value_name = "SOURCE")]
+    pub simcore: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,20 +1,42 @@
-//! `dunlin list`.
+//! `dunlin list` and `dunlin schema`.
+
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
+use simcore::scenario::Scenario;
 use simcore::{Component, Registry};
 
 use crate::failure::Failure;
 use crate::output::Output;
 
+pub fn schema(scenario: Option<&Path>, registry: Registry, output: Output) -> Result<(), Failure> {
+    let loaded = scenario.map(|path| Scenario::open(path)?.load_plugins(&registry)).transpose()?;
+    Ok(Output { json: true, ..output }.result(&Scenario::schema(&loaded.unwrap_or(registry)), String::new)?)
+}
+
 pub fn list(name: Option<&str>, registry: &Registry, output: Output) -> Result<(), Failure> {
-    if let Some(name) = name {
-        let component = registry.get(name).map_err(Failure::input)?;
-        return Ok(output.result(&as_json(component), || details(component))?);
-    }
     let mut components: Vec<&Component> = registry.components().collect();
     components.sort_by_key(|component| component.kind());
-    let listed: Vec<Value> = components.iter().map(|component| as_json(component)).collect();
-    Ok(output.result(&json!({ "components": listed }), || overview(&components))?)
+    let entries: Vec<Value> = components.into_iter().map(as_json).chain(spaces(registry)).collect();
+    let Some(name) = name else {
+        return Ok(output.result(&json!({ "components": entries }), || overview(&entries))?);
+    };
+    match entries.iter().find(|entry| entry["name"] == name) {
+        Some(entry) => Ok(output.result(entry, || details(entry))?),
+        None => registry.get(name).map(drop).map_err(Failure::input),
+    }
+}
+
+fn spaces(registry: &Registry) -> Vec<Value> {
+    let mut schema = Scenario::schema(registry);
+    let entry = |(key, parameters): (&String, &mut Value)| {
+        let name = key.strip_prefix("space.")?;
+        parameters["properties"].as_object_mut()?.shift_remove("type");
+        Some(
+            json!({ "name": name, "kind": "space", "origin": "built in", "doc": parameters["description"], "parameters": parameters }),
+        )
+    };
+    schema["$defs"].as_object_mut().into_iter().flatten().filter_map(entry).collect()
 }
 
 fn as_json(component: &Component) -> Value {
@@ -32,13 +54,16 @@ fn as_json(component: &Component) -> Value {
     })
 }
 
-fn overview(components: &[&Component]) -> String {
-    let width = components.iter().map(|component| component.name().chars().count()).max().unwrap_or(0);
+fn texts<'e, const N: usize>(entry: &'e Value, keys: [&str; N]) -> [&'e str; N] {
+    keys.map(|key| entry[key].as_str().unwrap_or_default())
+}
+
+fn overview(entries: &[Value]) -> String {
+    let width = entries.iter().map(|entry| texts(entry, ["name"])[0].chars().count()).max().unwrap_or(0);
     let mut text = String::new();
-    for same_kind in components.chunk_by(|a, b| a.kind() == b.kind()) {
-        text += &format!("{}s\n", same_kind[0].kind());
-        for component in same_kind {
-            let (name, origin, doc) = (component.name(), component.origin(), component.doc());
+    for same_kind in entries.chunk_by(|a, b| a["kind"] == b["kind"]) {
+        text += &format!("{}s\n", texts(&same_kind[0], ["kind"])[0]);
+        for [name, origin, doc] in same_kind.iter().map(|entry| texts(entry, ["name", "origin", "doc"])) {
             text += &format!("  {name:width$}  {origin:8}  {}\n", doc.lines().next().unwrap_or_default());
         }
         text += "\n";
@@ -46,32 +71,26 @@ fn overview(components: &[&Component]) -> String {
     text + "`dunlin list NAME` shows a component's parameters."
 }
 
-fn details(component: &Component) -> String {
-    let mut text = format!(
-        "{} ({}, {})\n{}\n\n",
-        component.name(),
-        component.kind(),
-        component.origin(),
-        component.doc()
-    );
-    let parameters = parameters(component.schema(), "  ");
-    text += &if parameters.is_empty() {
-        "It has no parameters.\n".into()
-    } else {
-        format!("Parameters\n{parameters}")
+fn details(entry: &Value) -> String {
+    let ([name, kind, origin, doc], parameters) =
+        (texts(entry, ["name", "kind", "origin", "doc"]), parameters(&entry["parameters"], "  "));
+    let heading = if parameters.is_empty() { "It has no parameters." } else { "Parameters" };
+    let attributes = entry["attributes"].as_object().into_iter().flatten();
+    let words = |key: &str| {
+        entry[key].as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect()
     };
     let facts: [(&str, Vec<String>); 3] = [
         (
             "Attributes",
-            component
-                .attributes()
-                .map(|(name, kind)| format!("{name} ({})", format!("{kind:?}").to_lowercase()))
+            attributes
+                .map(|(name, kind)| format!("{name} ({})", kind.as_str().unwrap_or_default()))
                 .collect(),
         ),
-        ("Fields", component.fields().map(String::from).collect()),
-        ("Spaces", component.spaces().iter().map(ToString::to_string).collect()),
+        ("Fields", words("fields")),
+        ("Spaces", words("spaces")),
     ];
     let stated = facts.into_iter().filter(|(_, items)| !items.is_empty());
+    let text = format!("{name} ({kind}, {origin})\n{doc}\n\n{heading}\n{parameters}");
     stated.fold(text, |text, (label, items)| format!("{text}\n{label}: {}", items.join(", ")))
 }
 

@@ -4,6 +4,7 @@
 mod arguments;
 mod failure;
 mod list;
+mod new;
 mod output;
 mod plugins;
 mod progress;
@@ -24,6 +25,8 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments, &registry, output),
         Command::Validate(arguments) => validate::validate(&arguments, &registry, output),
         Command::List { name } => list::list(name.as_deref(), &registry, output),
+        Command::New(arguments) => new::new(&arguments, output),
+        Command::Schema { scenario } => list::schema(scenario.as_deref(), registry, output),
     });
     outcome.map_or_else(|failure| failure.report(output), |()| ExitCode::SUCCESS)
 }

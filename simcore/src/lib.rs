@@ -109,6 +109,11 @@ pub use random::{Draw, Random};
 pub use time::{Clock, Duration, DurationError, Time};
 pub use view::{Neighbour, Other, Overview, View};
 
+/// The folder that this library was compiled from, for `dunlin new`.
+#[doc(hidden)]
+#[cfg(feature = "host")]
+pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+
 /// Items that exist only with the `host` feature.
 macro_rules! host {
     ($($item:item)*) => { $(#[cfg(feature = "host")] $item)* };

@@ -27,12 +27,19 @@ pub(crate) const fn kind_of(name: &str) -> u64 {
     xxh3_64(name.as_bytes())
 }
 
-/// Lends a value's bytes to `take`, without allocating.
+/// Lends a value's bytes to `take`, without allocating. A long one that `is_needed` declines gets none.
 #[inline]
-pub(crate) fn encode<T>(value: &impl Serialize, take: impl FnOnce(&[u8]) -> T) -> postcard::Result<T> {
+pub(crate) fn encode<T>(
+    value: &impl Serialize,
+    is_needed: impl FnOnce() -> bool,
+    take: impl FnOnce(&[u8]) -> T,
+) -> postcard::Result<T> {
     thread_local!(static LONG: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
     if let Ok(bytes) = postcard::to_slice(value, &mut [0; 64]) {
         return Ok(take(bytes));
+    }
+    if !is_needed() {
+        return Ok(take(&[]));
     }
     let mut buffer = LONG.take();
     loop {

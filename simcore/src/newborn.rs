@@ -39,7 +39,7 @@ impl<'a> Newborn<'a> {
 
     /// Gives a copy of this state to the role at this place in its group's list.
     pub fn state<A: Agent>(mut self, role: usize, state: &A) -> Self {
-        if let Err(error) = encode(state, |bytes| self.give(true, role as u64, 0.0, bytes)) {
+        if let Err(error) = encode(state, || true, |bytes| self.give(true, role as u64, 0.0, bytes)) {
             self.mistake = Some(format!("a newborn's state cannot be serialised: {error}"));
         }
         self

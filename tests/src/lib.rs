@@ -57,3 +57,12 @@ pub fn bundled() -> Registry {
     }
     registry
 }
+
+/// The manual's Rust examples run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/library.md")]
+    struct Library;
+    #[doc = include_str!("../../docs/traits.md")]
+    struct Traits;
+}

@@ -2,23 +2,9 @@
 
 use serde_json::json;
 use simcore::prelude::*;
-use simcore::scenario::{Run, StopReason};
+use simcore::scenario::StopReason;
 
-use crate::harness::{Script, assert_near, finish, heard, seconds, square, start, value};
-
-fn places(run: &Run) -> Vec<Vec3> {
-    run.world().agents().map(|agent| agent.position()).collect()
-}
-
-/// Every agent's place at time 0 and after each tick.
-fn tracks(yaml: &str) -> Vec<Vec<Vec3>> {
-    let (mut run, mut frames) = (start(yaml), Vec::new());
-    while run.stopped_by().is_none() {
-        run.advance().unwrap();
-        frames.push(places(&run));
-    }
-    (0..frames[0].len()).map(|agent| frames.iter().map(|frame| frame[agent]).collect()).collect()
-}
+use crate::harness::{Script, assert_near, finish, heard, places, seconds, square, start, tracks, value};
 
 fn steps(tracks: &[Vec<Vec3>]) -> impl Iterator<Item = Vec3> + Clone {
     tracks.iter().flat_map(|track| track.windows(2).map(|pair| pair[1] - pair[0]))

@@ -18,6 +18,9 @@ agents:
   bird: { count: 45, sensing: 20, algorithm: [{ type: flocking, speed: 30 }, { type: beacon, probability: 0.5 }] }
   drifter: { count: 8, algorithm: [constant_velocity, { type: consensus, rate: 0.01 }] }
   guard: { count: 2, algorithm: { type: waypoints, points: [[5, 5], [50, 9]], speed: 90 } }
+  mapper: { count: 6, sensing: 30, algorithm: heatmap_walk }
+  pack: { count: 6, algorithm: grey_wolf }
+  scout: { count: 6, algorithm: particle_swarm }
   particle: { count: 6, algorithm: { type: vicsek, speed: 9 } }
   post: { count: 3, algorithm: [static, echo] }
   rover: { count: 7, algorithm: [aim_random_walk, { type: ping, to: post-0, every: 130ms }] }
@@ -168,11 +171,11 @@ fn a_large_world_gives_one_digest_while_its_bodies_are_reordered_in_memory() {
 fn every_standard_plugin_gives_the_same_digest_carried_and_loaded() {
     let mut loaded = Registry::new();
     STANDARD.into_iter().for_each(|folder| loaded.load(library(folder)).unwrap());
-    let mut agreeing = scenario(MENAGERIE);
-    agreeing.set("objective", "agreement").unwrap();
+    let judged = ["agreement", "coverage", "rendezvous"]
+        .map(|objective| scenario(MENAGERIE).set("objective", objective).unwrap().clone());
     let mut untried: Vec<_> =
         loaded.components().filter(|component| *component.origin() != Origin::BuiltIn).collect();
-    for mut scenario in [scenario(MENAGERIE), agreeing, scenario(PASTURE)] {
+    for mut scenario in [scenario(MENAGERIE), scenario(PASTURE)].into_iter().chain(judged) {
         for execution in executions() {
             let [carried, shared] =
                 [&bundled(), &loaded].map(|registry| scenario.execution(execution).start(registry).unwrap());

@@ -1,8 +1,9 @@
 //! The space divided into numbered squares, or cubes in three dimensions.
 
+use itertools::iproduct;
 use simcore::prelude::*;
 
-const MOST_CELLS: f64 = 4e9;
+const MOST_CELLS: f64 = 4e8;
 
 /// Cells of one side, from the lowest corner. Those at the upper edges are cut short.
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ impl Cells {
         Self { bounds, side, counts: counts(bounds, side).to_array().map(|count| count as u64) }
     }
 
-    /// Refuses a side that makes more cells than can be numbered.
+    /// Refuses a side that makes more cells than a map may have.
     pub fn check(world: &View, side: f64) -> Result<(), Refusal> {
         let count = counts(world.bounds(), side).element_product();
         if count <= MOST_CELLS {
@@ -37,6 +38,26 @@ impl Cells {
         let local = (place - self.bounds.min()) / self.side;
         let [x, y, z] = [0, 1, 2].map(|axis| (local[axis] as u64).min(self.counts[axis] - 1));
         ((z * self.counts[1] + y) * self.counts[0] + x) as u32
+    }
+
+    /// The cells that may have their centres within a distance of a place, on each axis.
+    pub fn around(&self, place: Vec3, reach: f64, wraps: bool) -> impl Iterator<Item = u32> {
+        let [columns, rows, layers] = [0, 1, 2].map(|axis| {
+            // A last cell that is cut short shifts those across the seam.
+            let (count, margin) = (self.counts[axis] as i64, i64::from(wraps));
+            let step = |by: f64| {
+                ((place[axis] + by - self.bounds.min()[axis]) / self.side).clamp(-1e9, 1e9).floor() as i64
+            };
+            let (first, last) = (step(-reach) - margin, step(reach) + margin);
+            let steps = if wraps {
+                first..(last + 1).min(first + count)
+            } else {
+                first.max(0)..(last + 1).min(count)
+            };
+            steps.map(move |step| step.rem_euclid(count) as u64)
+        });
+        iproduct!(layers, rows, columns)
+            .map(|(z, y, x)| ((z * self.counts[1] + y) * self.counts[0] + x) as u32)
     }
 
     pub fn area(&self, cell: u32) -> Bounds {

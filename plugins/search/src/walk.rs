@@ -25,6 +25,7 @@ pub enum Halt {
 
 impl Gait {
     /// Where the next step toward the target ends. It never overshoots.
+    #[inline]
     pub fn stride(&self, world: &View, from: Vec3, target: Vec3) -> Result<Vec3, Halt> {
         let way = world.offset(from, target);
         let distance = way.length();
@@ -59,4 +60,9 @@ pub fn random_offset(world: &View, reach: f64) -> Vec3 {
     let axis =
         |axis| if axis < world.bounds().dimensions() { world.rng().between(-reach, reach) } else { 0.0 };
     Vec3::from_array([0, 1, 2].map(axis))
+}
+
+/// The place if it is free, or else a random one that is.
+pub fn free_or_anywhere(world: &View, place: Vec3) -> Vec3 {
+    if world.is_free(place) { place } else { world.random_free_place() }
 }

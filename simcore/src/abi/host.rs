@@ -128,11 +128,15 @@ pub(crate) struct Host {
     /// The seat of the agent at this address, [`FORMER_SEAT`] or [`NO_SEAT`].
     pub find: unsafe extern "C" fn(Session, draft: usize, &Address) -> u32,
     pub name: unsafe extern "C" fn(Session, seat: u32, out: &Sink),
+    /// How many of its group were added before it.
+    pub number: unsafe extern "C" fn(Session, seat: u32) -> u64,
     /// Reads a text attribute of a seat, [`OWN_SEAT`] or [`COMMON_SEAT`].
     pub text: unsafe extern "C" fn(Session, draft: usize, seat: u32, key: u64, out: &Sink),
     pub set_text: unsafe extern "C" fn(Session, draft: usize, key: u64, Text),
     /// Copies the message. False if no agent has the name.
     pub send: unsafe extern "C" fn(Session, draft: usize, &Address, kind: u64, Slice<u8>) -> bool,
+    /// False if a broadcast by this draft would reach no one, so that its bytes do not matter.
+    pub may_be_heard: unsafe extern "C" fn(Session, draft: usize) -> bool,
     /// A period of zero fires once.
     pub set_timer: unsafe extern "C" fn(Session, draft: usize, Timer, after: Duration, period: Duration),
     pub cancel_timer: unsafe extern "C" fn(Session, draft: usize, Timer),

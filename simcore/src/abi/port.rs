@@ -134,6 +134,7 @@ impl<'w> Port<'w> {
     }
 
     /// Unwinds if the host has found fault with the call. The host keeps its own reason.
+    #[inline]
     pub fn stop_if_failed(self) {
         if ask!(self, has_failed()) {
             give_up(String::new());
@@ -144,6 +145,7 @@ impl<'w> Port<'w> {
         ask_or_stop!(self, is_free(&place))
     }
 
+    #[inline]
     pub fn is_clear(self, from: Vec3, to: Vec3) -> bool {
         ask_or_stop!(self, is_clear(&from, &to))
     }
@@ -157,14 +159,23 @@ impl<'w> Port<'w> {
         ask_or_stop!(self, random_free(random, &mut place)).then_some(place)
     }
 
+    #[inline]
     pub fn offset(self, from: Vec3, to: Vec3) -> Vec3 {
+        if self.scene().is_euclidean {
+            return to - from;
+        }
         let mut offset = Vec3::ZERO;
         ask_or_stop!(self, offset(&from, &to, &mut offset));
         offset
     }
 
+    #[inline]
     pub fn distance(self, from: Vec3, to: Vec3) -> f64 {
-        ask_or_stop!(self, distance(&from, &to))
+        if self.scene().is_euclidean {
+            (to - from).length()
+        } else {
+            ask_or_stop!(self, distance(&from, &to))
+        }
     }
 
     pub fn population(self) -> usize {
@@ -223,6 +234,10 @@ impl<'w> Port<'w> {
         collect_text(|sink| ask!(self, name(seat, sink)))
     }
 
+    pub fn number(self, seat: u32) -> u64 {
+        ask!(self, number(seat))
+    }
+
     pub fn text(self, seat: u32, key: u64) -> String {
         collect_text(|sink| ask!(self, text(self.index, seat, key, sink)))
     }
@@ -237,6 +252,10 @@ impl<'w> Port<'w> {
             self.stop_if_failed();
         }
         sent
+    }
+
+    pub fn may_be_heard(self) -> bool {
+        ask!(self, may_be_heard(self.index))
     }
 
     pub fn set_timer(self, timer: Timer, after: Duration, period: Duration) {

@@ -79,6 +79,8 @@ pub(crate) struct Scene<'a> {
     pub bounds: Bounds,
     /// Whether the space is a torus.
     pub wraps: bool,
+    /// Whether an offset is a plain difference, and a distance its length.
+    pub is_euclidean: bool,
     pub kind: SpaceKind,
     /// How many agents fit into one place, or 0 for any number.
     pub capacity: u32,

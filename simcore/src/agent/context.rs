@@ -57,6 +57,11 @@ impl<'w, A: Agent> Context<'w, A> {
         self.port.name(self.body().seat)
     }
 
+    /// Its number within its group, from 0: the 3 of `drone-3`.
+    pub fn number(&self) -> u64 {
+        self.port.number(self.body().seat)
+    }
+
     /// Its group.
     #[inline]
     pub fn group(&self) -> GroupId {
@@ -202,7 +207,7 @@ impl<A: Agent> Context<'_, A> {
 
     fn post(&self, to: &Address, message: &A::Message) -> bool {
         let send = |bytes: &[u8]| self.port.send(to, const { kind_of(A::Message::NAME) }, bytes);
-        encode(message, send)
+        encode(message, || to.id != Address::EVERYONE || self.port.may_be_heard(), send)
             .unwrap_or_else(|error| self.fail(format_args!("its message cannot be encoded: {error}")))
     }
 }

@@ -12,6 +12,7 @@ pub(crate) struct Mover<'a> {
     /// The bounds, if nothing within them can stop a move.
     pub open: Option<Bounds>,
     pub is_flat: bool,
+    pub is_euclidean: bool,
     pub max_speed: f64,
     /// The tick length in seconds; infinite in a run without ticks.
     pub tick_seconds: f64,
@@ -55,10 +56,21 @@ impl Mover<'_> {
             body.velocity = Vec3::ZERO;
         } else if body.has(Body::MOVE_BY | Body::MOVE_TO) {
             let asked = self.usable(asked)?;
-            let to = if body.has(Body::MOVE_BY) { from + asked } else { aim(self.space, from, asked) };
+            let to = if body.has(Body::MOVE_BY) {
+                from + asked
+            } else if self.is_euclidean {
+                asked
+            } else {
+                aim(self.space, from, asked)
+            };
             self.travel(body, self.within_reach(from, to))?;
             if self.is_tick {
-                body.velocity = self.space.offset(from, body.position) / self.tick_seconds;
+                let way = if self.is_euclidean {
+                    body.position - from
+                } else {
+                    self.space.offset(from, body.position)
+                };
+                body.velocity = way / self.tick_seconds;
                 body.flags |= Body::PASSING;
             }
         } else if self.is_tick {

@@ -13,7 +13,7 @@ use crate::id::{AgentId, Timer};
 use crate::neighbours::Radius;
 use crate::plugin::{Lists, Role, Services};
 use crate::random::Random;
-use crate::space::Space;
+use crate::space::{Continuous, Space, Travel, aim};
 use crate::time::Duration;
 
 /// On whose behalf a component runs, which decides what it may see.
@@ -203,6 +203,15 @@ impl Services for Session<'_> {
         self.confinement(draft).map_or(Share { remainder: 0, divisor: 1 }, confined)
     }
 
+    #[inline]
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let space = self.space();
+        space.downcast::<Continuous>().is_some_and(|space| space.is_far_from_walls(from, to))
+            || to.is_finite()
+                && space.is_free(from)
+                && matches!(space.travel(from, aim(space, from, to)), Travel::Arrived(_))
+    }
+
     fn is_vacant(&self, place: Vec3) -> bool {
         self.swarm.is_vacant(place)
     }
@@ -249,6 +258,10 @@ impl Services for Session<'_> {
         self.swarm.population.name(seat).to_string()
     }
 
+    fn number(&self, seat: u32) -> u64 {
+        self.swarm.population.number(self.swarm.population.body(seat))
+    }
+
     fn text(&self, draft: usize, seat: u32, key: u64) -> &str {
         let population = &self.swarm.population;
         if seat == COMMON_SEAT {
@@ -290,6 +303,13 @@ impl Services for Session<'_> {
             self.note_reach(draft);
         }
         self.cause.is_none()
+    }
+
+    fn may_be_heard(&mut self, draft: usize) -> bool {
+        let is_alone = |Lists { starts, .. }| starts[0] == starts[1];
+        !(self.swarm.broadcasts_reach_neighbours
+            && self.swarm.has_fixed_delay
+            && is_alone(self.neighbours(draft)))
     }
 
     fn set_timer(&mut self, draft: usize, timer: Timer, after: Duration, period: Duration) {

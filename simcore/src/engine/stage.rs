@@ -200,6 +200,7 @@ impl Stage<'_> {
         let mover = Mover {
             space: &*swarm.space,
             kind: swarm.kind,
+            is_euclidean: swarm.is_euclidean,
             open: swarm.is_open.then_some(swarm.bounds),
             is_flat: swarm.bounds.dimensions() == 2,
             max_speed: swarm.population.facts[drafts.bodies[0].group.index()].max_speed,

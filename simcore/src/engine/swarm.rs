@@ -11,7 +11,7 @@ use crate::geometry::{Bounds, SpaceKind, Vec3};
 use crate::id::GroupId;
 use crate::neighbours::{Askers, Hits, Index, Lattice, Locator, Purpose, Width};
 use crate::random::Random;
-use crate::space::{Continuous, Geometry, Space};
+use crate::space::{Continuous, Geometry, Metric, Space};
 use crate::time::Clock;
 
 /// Bodies are put back into the order of their cells this often, in ticks.
@@ -27,6 +27,7 @@ pub(crate) struct Swarm {
     pub kind: SpaceKind,
     /// Whether it is continuous and has no obstacle.
     pub is_open: bool,
+    pub is_euclidean: bool,
     pub society: Society,
     pub limits: Limits,
     pub width: Width,
@@ -46,6 +47,8 @@ pub(crate) struct Swarm {
     tuned_for: Vec<usize>,
     /// True while the agents act together, if each one senses just those that its radio reaches.
     pub broadcasts_reach_neighbours: bool,
+    /// Whether the communication model never looks at a message.
+    pub has_fixed_delay: bool,
     in_tick: bool,
     /// Whether a body has changed in this tick in a way that `radio` has not followed.
     radio_is_behind: bool,
@@ -61,6 +64,7 @@ impl Swarm {
             clock,
             bounds: space.bounds(),
             wraps: matches!(space.geometry(), Geometry::Torus(_)),
+            is_euclidean: space.geometry() == Geometry::Flat(Metric::Euclidean),
             kind: space.kind(),
             is_open: space.downcast().is_some_and(Continuous::is_open),
             space,
@@ -77,6 +81,7 @@ impl Swarm {
             reach: Vec::new(),
             tuned_for: Vec::new(),
             broadcasts_reach_neighbours: false,
+            has_fixed_delay: false,
             in_tick: false,
             radio_is_behind: false,
             is_searched: true,
@@ -109,6 +114,7 @@ impl Swarm {
             clock: self.clock,
             bounds: self.bounds,
             wraps: self.wraps,
+            is_euclidean: self.is_euclidean,
             kind: self.kind,
             capacity: self.crowd.as_ref().map_or(0, |crowd| crowd.capacity),
             partitions: self.society.partitions,

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::geometry::{Bounds, SpaceKind, Vec3};
-use crate::space::{Geometry, Space};
+use crate::space::{Geometry, Space, cell_of};
 
 /// Up to this many agents, one pass over all of them is faster than any cell arithmetic.
 const FEW_AGENTS: usize = 48;
@@ -126,11 +126,7 @@ impl Lattice {
 
     #[inline]
     fn plain_cell(&self, local: f64, axis: usize) -> u32 {
-        // Adding 2^52 leaves the nearest whole number in the low bits, far more cheaply than a cast,
-        // which must saturate. Which cell gets a place on a border does not matter.
-        let (centred, last) = (local - 0.5, self.counts[axis] - 1.0);
-        let raised = if centred > 0.0 { centred } else { 0.0 };
-        ((if raised < last { raised } else { last }) + (1_u64 << 52) as f64).to_bits() as u32
+        cell_of(local, self.counts[axis])
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use crate::export::guarded;
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
 use crate::random::Random;
-use crate::space::{Space, Travel, aim};
+use crate::space::Space;
 use crate::time::Duration;
 
 /// Lists of agents around drafts, as [`Found`] describes them.
@@ -29,6 +29,7 @@ pub(crate) trait Services {
     fn population(&mut self, draft: usize) -> u64;
     fn find(&mut self, draft: usize, address: &Address) -> u32;
     fn survey(&mut self, draft: usize, with_dead: bool) -> Share;
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool;
     fn is_vacant(&self, place: Vec3) -> bool;
     fn random_vacant(&self, random: &Random) -> Option<Vec3>;
     fn adjacent(&mut self, place: Vec3) -> &[Vec3];
@@ -36,11 +37,13 @@ pub(crate) trait Services {
     fn kill(&mut self, draft: usize, agent: AgentId);
     fn write_cell(&mut self, draft: usize, cell: usize, adds: bool, value: f64);
     fn name(&self, seat: u32) -> String;
+    fn number(&self, seat: u32) -> u64;
     fn text(&self, draft: usize, seat: u32, key: u64) -> &str;
     fn set_text(&mut self, draft: usize, key: u64, text: &str);
     fn send(&mut self, draft: usize, to: &Address, kind: u64, bytes: &[u8]) -> bool;
     fn set_timer(&mut self, draft: usize, timer: Timer, after: Duration, period: Duration);
     fn cancel_timer(&mut self, draft: usize, timer: Timer);
+    fn may_be_heard(&mut self, draft: usize) -> bool;
     fn tell(&mut self, agent: AgentId);
     fn reason(&mut self, reason: &[u8]) -> u32;
 }
@@ -89,8 +92,7 @@ host_functions! {
     }
 
     fn is_clear(from: &Vec3, to: &Vec3) -> bool {
-        let space = engine.space();
-        to.is_finite() && space.is_free(*from) && matches!(space.travel(*from, aim(space, *from, *to)), Travel::Arrived(_))
+        engine.is_clear(*from, *to)
     }
 
     fn walls_between(from: &Vec3, to: &Vec3) -> u32 {
@@ -150,6 +152,9 @@ host_functions! {
         out.write(engine.name(seat).as_bytes());
     }
 
+    fn number(seat: u32) -> u64 {
+        engine.number(seat)
+    }
     fn text(draft: usize, seat: u32, key: u64, out: &Sink) {
         out.write(engine.text(draft, seat, key).as_bytes());
     }
@@ -170,6 +175,9 @@ host_functions! {
         engine.cancel_timer(draft, timer);
     }
 
+    fn may_be_heard(draft: usize) -> bool {
+        engine.may_be_heard(draft)
+    }
     fn tell(agent: AgentId) {
         engine.tell(agent);
     }

@@ -45,7 +45,8 @@ pub(super) struct File {
     pub seed: u64,
     /// Shared libraries to load, or crate folders, which are built when stale.
     #[serde(default)]
-    pub plugins: Vec<String>,
+    #[expect(dead_code, reason = "loaded apart from the rest")]
+    plugins: Vec<String>,
     #[schemars(extend("default" = empty()))]
     pub clock: ClockSection,
     #[schemars(extend("default" = empty()))]

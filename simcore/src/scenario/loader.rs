@@ -20,11 +20,7 @@ impl Reader<'_> {
     pub fn load(mut self, execution: Execution, keeps_events: bool) -> Result<Run, Mistake> {
         let began = Instant::now();
         let (mut file, mut resolved) = self.read()?;
-        for (index, path) in file.plugins.iter().enumerate() {
-            self.registry
-                .load(self.document.beside(path))
-                .map_err(|error| InputError::new(error).under(index).under("plugins"))?;
-        }
+        self.load_plugins()?;
         let topics = file.record.topics().filter(|_| keeps_events).collect::<Vec<_>>();
         let builder = self.describe(&mut file, &mut resolved)?.execution(execution).record(topics);
         let end = file.stop.end(file.clock.tick(), file.objective.is_some())?;

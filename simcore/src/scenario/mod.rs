@@ -8,6 +8,7 @@ mod file;
 mod loader;
 mod reader;
 mod run;
+mod schema;
 mod society;
 mod space;
 mod summary;
@@ -63,6 +64,17 @@ impl Scenario {
     pub fn keep_events(&mut self) -> &mut Self {
         self.keeps_events = true;
         self
+    }
+
+    /// The JSON Schema of scenarios that use these components.
+    pub fn schema(registry: &Registry) -> serde_json::Value {
+        schema::schema(registry)
+    }
+
+    /// The registry with the scenario's own plugins loaded into it. Crate folders are built if stale.
+    pub fn load_plugins(&self, registry: &Registry) -> Result<Registry, FileError> {
+        let mut reader = Reader::new(&self.document, registry);
+        reader.load_plugins().map(|()| reader.registry).map_err(|error| self.document.explain(error))
     }
 
     /// Checks everything, loads the scenario's own plugins beside those of the registry, and builds

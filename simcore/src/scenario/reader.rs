@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::error::Mistake;
 use crate::document::Document;
+use crate::input::{self, InputError};
 use crate::maps::{Findings, StartFile};
 use crate::plugin::Registry;
 use crate::world::BuildError;
@@ -24,6 +25,18 @@ impl<'d> Reader<'d> {
             findings: Findings::default(),
             start_files: BTreeMap::new(),
         }
+    }
+
+    pub fn load_plugins(&mut self) -> Result<(), InputError> {
+        let paths = input::read::<Vec<String>>(&mut self.document.tree["plugins"].clone());
+        let load = |(index, path): (usize, &String)| {
+            self.registry
+                .load(self.document.beside(path))
+                .map_err(|error| InputError::new(error).under(index))
+        };
+        paths
+            .and_then(|paths| paths.iter().enumerate().try_for_each(load))
+            .map_err(|error| error.under("plugins"))
     }
 
     /// A place or a name that came from a start file is shown in that file.

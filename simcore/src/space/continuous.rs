@@ -61,8 +61,17 @@ impl Continuous {
         self.walls.is_none() && self.map.is_none()
     }
 
+    /// Whether a move is plainly clear. If not, it may still be.
+    #[inline]
+    pub(crate) fn is_far_from_walls(&self, from: Vec3, to: Vec3) -> bool {
+        !self.wraps
+            && self.map.is_none()
+            && self.bounds.holds(from) & self.bounds.holds(to)
+            && self.walls.iter().all(|walls| walls.are_far_from(from, to))
+    }
+
     fn blocks(&self, place: Vec3) -> bool {
-        self.walls.as_ref().is_some_and(|walls| walls.contain(place))
+        self.walls.as_ref().is_some_and(|walls| !walls.are_far_from(place, place) && walls.contain(place))
             || self.map.as_ref().is_some_and(|map| map.blocks(place))
     }
 
@@ -161,6 +170,8 @@ impl Space for Continuous {
     fn travel(&self, from: Vec3, to: Vec3) -> Travel {
         if self.is_open() && (self.wraps || self.bounds.contains(to)) {
             Travel::Arrived(self.landing(to))
+        } else if self.is_far_from_walls(from, to) {
+            Travel::Arrived(to)
         } else {
             self.sweep(from, to)
         }

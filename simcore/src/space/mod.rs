@@ -1,5 +1,6 @@
 //! Where agents can be.
 
+mod clearance;
 mod contact;
 mod continuous;
 mod graph;
@@ -17,6 +18,7 @@ pub use graph::Graph;
 pub use grid::Grid;
 pub use obstacle::Obstacle;
 pub use occupancy::OccupancyMap;
+pub(crate) use raster::cell_of;
 
 use crate::geometry::{Bounds, SpaceKind, Vec3, shorter_way};
 use crate::random::Random;

@@ -58,3 +58,13 @@ pub(super) fn first_along(
     }
     first
 }
+
+/// The cell of a line of `count` that holds a coordinate, or the nearest. One on a border may go to either side.
+#[inline]
+pub(crate) fn cell_of(coordinate: f64, count: f64) -> u32 {
+    // Adding 2^52 leaves the nearest whole number in the low bits, far more cheaply than a cast,
+    // which must saturate.
+    let (centred, last) = (coordinate - 0.5, count - 1.0);
+    let raised = if centred > 0.0 { centred } else { 0.0 };
+    ((if raised < last { raised } else { last }) + (1_u64 << 52) as f64).to_bits() as u32
+}

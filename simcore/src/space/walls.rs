@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::clearance::Clearance;
 use super::contact::{Rect, Segment};
 use super::obstacle::{Obstacle, Shape};
 use super::raster::{self, Slab};
@@ -21,6 +22,7 @@ struct Piece {
 pub(super) struct Walls {
     obstacles: Vec<Obstacle>,
     floor: f64,
+    clearance: Clearance,
     frame: Frame,
     /// Where each bucket starts in `pieces`.
     starts: Vec<usize>,
@@ -93,7 +95,14 @@ impl Walls {
             .map(|bucket| placed.partition_point(|&(earlier, _)| earlier < bucket))
             .collect();
         let pieces = placed.into_iter().map(|(_, piece)| piece).collect();
-        Self { obstacles, floor: bounds.min().z, frame, starts, pieces }
+        Self {
+            obstacles,
+            floor: bounds.min().z,
+            clearance: Clearance::new(area, &envelopes),
+            frame,
+            starts,
+            pieces,
+        }
     }
 
     pub fn obstacles(&self) -> &[Obstacle] {
@@ -103,6 +112,12 @@ impl Walls {
     fn pieces_in(&self, cell: [usize; 2]) -> &[Piece] {
         let bucket = self.frame.bucket(cell);
         &self.pieces[self.starts[bucket]..self.starts[bucket + 1]]
+    }
+
+    /// If true, nothing is near the box between two places. If false, something may be.
+    #[inline(always)]
+    pub fn are_far_from(&self, from: Vec3, to: Vec3) -> bool {
+        self.clearance.is_clear(flat(from, to).envelope())
     }
 
     pub fn contain(&self, place: Vec3) -> bool {

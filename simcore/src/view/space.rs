@@ -39,6 +39,7 @@ impl<'w> View<'w> {
     }
 
     /// Whether a move from one place to the other would meet no wall or edge.
+    #[inline]
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.port.is_clear(from, to)
     }
@@ -75,11 +76,13 @@ impl<'w> View<'w> {
     }
 
     /// The shortest way from one place to the other, across the seam of a torus if that is nearer.
+    #[inline]
     pub fn offset(&self, from: Vec3, to: Vec3) -> Vec3 {
         self.port.offset(from, to)
     }
 
     /// The distance between two places, as the space measures it. Walls do not lengthen it.
+    #[inline]
     pub fn distance(&self, from: Vec3, to: Vec3) -> f64 {
         self.port.distance(from, to)
     }

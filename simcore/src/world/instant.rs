@@ -59,7 +59,8 @@ impl Engine {
     pub fn next_event(&self) -> Option<Time> {
         let unsent = (!self.post.outbox.letters.is_empty()).then_some(self.swarm.clock.now());
         let events = [unsent, self.next_tick(), self.faults.next(), self.timers.next(), self.post.next()];
-        events.into_iter().flatten().min().filter(|&instant| instant < Time::NEVER)
+        let first = events.iter().fold(Time::NEVER, |first, event| first.min(event.unwrap_or(Time::NEVER)));
+        (first < Time::NEVER).then_some(first)
     }
 
     pub fn run_instant(&mut self, now: Time) -> Result<(), RunError> {

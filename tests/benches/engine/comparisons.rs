@@ -1,5 +1,10 @@
 //! What is compared with what.
 
+use std::path::Path;
+
+use serde_json::Value;
+use simcore::Random;
+
 use crate::contender::Contender;
 use crate::race::Race;
 
@@ -11,6 +16,8 @@ pub const ALL: &[(&str, Describe)] = &[
     ("flocking-million", |floor| flocking(floor, 1_000_000, 7071, 10)),
     ("broadcasts", |_| broadcasts()),
     ("idle-agents", |_| idle_agents()),
+    ("city", city),
+    ("occupancy-maps", |_| occupancy_maps()),
     ("classic-flocking", |_| classic("flocking", &["agents.bird.count=40000", "space.size=[1500, 1500]"])),
     ("classic-schelling", |_| {
         classic("schelling", &["agents.blue.count=4e5", "agents.red.count=4e5", "space.size=[1000, 1000]"])
@@ -66,4 +73,38 @@ fn classic(model: &str, hundredfold: &[&str]) -> Race {
         sized("large", "large", &[]),
         sized("100 x large", "large", hundredfold).at_most(3.0, "large"),
     ])
+}
+
+fn city(floor: Option<&str>) -> Race {
+    let searches = [
+        ("random_walk", 5.0),
+        ("aim_random_walk", 5.0),
+        ("particle_swarm", 5.0),
+        ("grey_wolf", 5.0),
+        ("heatmap_walk", 50.0),
+        ("ant_colony", 50.0),
+    ];
+    let drones = searches.map(|(name, most)| {
+        let changes = [&format!("agents.drone.algorithm={name}"), "objective.radius=0"];
+        Contender::scenario(name, "city.yaml", &changes).at_most(most, "floor")
+    });
+    floor.map(|command| Contender::floor(command, 400, 150, 15, 100)).into_iter().chain(drones).collect()
+}
+
+/// A thousand walkers among walls that take a tenth of the cells, at random.
+fn occupancy_maps() -> Race {
+    let on_map = |side: usize| {
+        let (random, path) =
+            (Random::new(0), Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("clutter-{side}.map")));
+        let row = |_| {
+            (0..side).map(|_| if random.chance(0.1) { '@' } else { '.' }).chain(['\n']).collect::<String>()
+        };
+        let rows: String = (0..side).map(row).collect();
+        std::fs::write(&path, format!("type octile\nheight {side}\nwidth {side}\nmap\n{rows}"))
+            .expect("the map is written");
+        let space = format!("space={{ type: continuous, map: {} }}", Value::from(path.to_string_lossy()));
+        let walkers = "agents.bird={ count: 1000, sensing: 1, algorithm: { type: random_walk, step: 3 } }";
+        Contender::scenario(&format!("side {side}"), "flocking.yaml", &[&space, walkers, "stop.ticks=300"])
+    };
+    Race(vec![on_map(400), on_map(4000).at_most(2.0, "side 400")])
 }

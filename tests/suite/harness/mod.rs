@@ -4,12 +4,12 @@ mod program;
 mod scripted;
 
 use dunlin_tests::bundled;
-pub use program::Folder;
+pub use program::{Finished, Folder};
 use proptest::test_runner::{Config, RngSeed};
 pub use scripted::{Note, Script, Scripted, heard};
 use simcore::scenario::{Run, Scenario, ScenarioError};
 use simcore::space::Continuous;
-use simcore::{AttributeValue, Duration, Execution, World, WorldBuilder, xy};
+use simcore::{AttributeValue, Duration, Execution, Vec3, World, WorldBuilder, xy};
 
 /// Property tests draw the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -96,4 +96,18 @@ pub fn refusal(yaml: &str) -> String {
 
 pub fn names(world: &World) -> Vec<String> {
     world.agents().map(|agent| agent.name().to_string()).collect()
+}
+
+pub fn places(run: &Run) -> Vec<Vec3> {
+    run.world().agents().map(|agent| agent.position()).collect()
+}
+
+/// Every agent's place at time 0 and after each tick.
+pub fn tracks(yaml: &str) -> Vec<Vec<Vec3>> {
+    let (mut run, mut frames) = (start(yaml), Vec::new());
+    while run.stopped_by().is_none() {
+        run.advance().unwrap();
+        frames.push(places(&run));
+    }
+    (0..frames[0].len()).map(|agent| frames.iter().map(|frame| frame[agent]).collect()).collect()
 }

@@ -138,6 +138,7 @@ impl Post {
         let overhears = answers.iter().any(|answer| answer.overhears);
         let judges_arrivals = answers.iter().any(|answer| answer.judges_arrivals);
         let fixed = Some(answers[0].fixed).filter(|fate| fate.0 < Fate::LOST);
+        swarm.has_fixed_delay = fixed.is_some();
         let (keys, signals, receivers, fates, hits) = Default::default();
         let judge = Judge {
             model,

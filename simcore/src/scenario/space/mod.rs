@@ -9,11 +9,21 @@ use serde_json::Value;
 use super::choice::Choice;
 use super::error::Mistake;
 use crate::document::Document;
+use crate::export::schema_of;
 use crate::input::{self, InputError};
 use crate::maps::Findings;
 use crate::space::Space;
 use continuous::ContinuousSection;
 use discrete::{GraphSection, GridSection};
+
+/// Each type of space, with the schema of its parameters.
+pub(super) fn schemas() -> [(&'static str, Value); 3] {
+    [
+        ("continuous", schema_of::<ContinuousSection>()),
+        ("grid", schema_of::<GridSection>()),
+        ("graph", schema_of::<GraphSection>()),
+    ]
+}
 
 /// Makes the space, and leaves `value` with every default filled in and every path absolute.
 pub(super) fn read(
@@ -28,7 +38,7 @@ pub(super) fn read(
         "grid" => Box::new(input::read::<GridSection>(&mut params)?.into_space(findings)?),
         "graph" => Box::new(input::read::<GraphSection>(&mut params)?.into_space(findings)?),
         _ => {
-            let unknown = input::unknown("space", &name, ["continuous", "grid", "graph"].into_iter());
+            let unknown = input::unknown("space", &name, schemas().map(|(name, _)| name).into_iter());
             return Err(Choice::at_name(InputError::new(unknown), value).into());
         }
     };

@@ -1,0 +1,128 @@
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use simcore::prelude::*;
+
+use crate::cells::Cells;
+use crate::walk::{Gait, OPEN_GROUND, free_or_anywhere};
+
+#[derive(Serialize, Deserialize)]
+pub struct HeatmapWalk {
+    target: Vec3,
+    known: Trails,
+}
+
+/// Its own trail, and then its copies of others'.
+#[derive(Serialize, Deserialize)]
+pub struct Trails {
+    cell_side: f64,
+    trails: Vec<Trail>,
+}
+
+impl Message for Trails {
+    const NAME: &str = "dunlin.trails";
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Trail {
+    owner: AgentId,
+    /// The sum of the stays' ticks.
+    length: u32,
+    /// Cells, oldest first, each with the ticks spent in it.
+    stays: VecDeque<(u32, u32)>,
+}
+
+params! {
+    pub struct Params {
+        /// For how many ticks it remembers where it was.
+        #[schemars(range(min = 1))]
+        history: u32 = 200,
+        /// The side of a cell.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        cell: f64 = 20.0,
+        #[serde(flatten)]
+        gait: Gait = Gait::default(),
+    }
+}
+
+impl Agent for HeatmapWalk {
+    type Params = Params;
+    type Message = Trails;
+    const SPACES: &[SpaceKind] = OPEN_GROUND;
+
+    fn check(world: &Overview<Params>) -> Result<(), Refusal> {
+        Cells::check(world, world.params().cell)
+    }
+
+    fn new(ctx: &mut Context<Self>) -> Self {
+        let own = Trail { owner: ctx.id(), length: 0, stays: VecDeque::new() };
+        let known = Trails { cell_side: ctx.params().cell, trails: vec![own] };
+        Self { target: known.draw_target(ctx), known }
+    }
+
+    fn step(&mut self, ctx: &mut Context<Self>) {
+        let (params, trails) = (ctx.params(), &mut self.known.trails);
+        trails[0].extend(Cells::new(ctx, params.cell).at(ctx.position()));
+        let fading = usize::from(trails[0].length <= params.history);
+        trails[fading..].iter_mut().for_each(Trail::forget_oldest);
+        trails.retain(|trail| trail.length > 0);
+        params.gait.walk(ctx, &mut self.target, |_| self.known.draw_target(ctx));
+        ctx.broadcast(&self.known);
+    }
+
+    fn on_message(&mut self, ctx: &mut Context<Self>, heard: Received<Trails>) {
+        // The cell numbers of a group with other cells mean other places.
+        let usable = heard
+            .trails
+            .iter()
+            .filter(|trail| trail.owner != ctx.id() && heard.cell_side == ctx.params().cell);
+        for trail in usable {
+            match self.known.trails[1..].binary_search_by_key(&trail.owner, |copy| copy.owner) {
+                Ok(index) => self.known.trails[index + 1].take_if_as_long(trail),
+                Err(index) => self.known.trails.insert(index + 1, trail.clone()),
+            }
+        }
+    }
+}
+
+impl Trail {
+    fn extend(&mut self, cell: u32) {
+        self.length += 1;
+        match self.stays.back_mut() {
+            Some((last, ticks)) if *last == cell => *ticks += 1,
+            _ => self.stays.push_back((cell, 1)),
+        }
+    }
+
+    fn forget_oldest(&mut self) {
+        self.length -= 1;
+        self.stays[0].1 -= 1;
+        self.stays.pop_front_if(|(_, ticks)| *ticks == 0);
+    }
+
+    fn take_if_as_long(&mut self, other: &Self) {
+        if other.length >= self.length {
+            self.length = other.length;
+            self.stays.clone_from(&other.stays);
+        }
+    }
+}
+
+impl Trails {
+    /// A random point of one of the cells that are least often in the trails.
+    fn draw_target(&self, world: &View) -> Vec3 {
+        let (cells, rng) = (Cells::new(world, self.cell_side), world.rng());
+        let stays = self.trails.iter().flat_map(|trail| &trail.stays).copied().sorted_unstable();
+        let heat: Vec<(u32, u32)> =
+            stays.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect();
+        let coldest = match cells.count() as usize - heat.len() {
+            0 => rng.choose(heat.iter().min_set_by_key(|(_, ticks)| ticks)).map_or(0, |&(cell, _)| cell),
+            // The nth unvisited cell lies past each visited one that is no further on.
+            unvisited => {
+                heat.iter().fold(rng.below(unvisited) as u32, |nth, &(cell, _)| nth + u32::from(cell <= nth))
+            }
+        };
+        free_or_anywhere(world, rng.place_in(cells.area(coldest)))
+    }
+}

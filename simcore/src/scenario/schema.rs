@@ -1,0 +1,114 @@
+//! The JSON Schema of scenarios, from the declarations that check them.
+
+use serde_json::{Map, Value, json};
+
+use super::file::File;
+use crate::export::schema_of;
+use crate::plugin::{Kind, Registry};
+
+/// Each component's mapping is `$defs/NAME`, and each space's is `$defs/space.NAME`.
+pub(super) fn schema(registry: &Registry) -> Value {
+    let mut definitions = Map::new();
+    let mut choice = |prefix: &str, types: Vec<(&str, String, Value)>, default: Option<&str>| {
+        let mut forms = Vec::new();
+        for (name, doc, params) in types {
+            let key = format!("{prefix}{name}");
+            let link = format!("#/$defs/{}", pointer_token(&key));
+            let mapping = mapping(name, &doc, params, &link, default == Some(name));
+            if mapping["required"].as_array().is_some_and(|required| required.iter().all(|key| key == "type"))
+            {
+                forms.push(json!({ "const": name, "description": doc }));
+            }
+            forms.push(json!({ "$ref": link }));
+            definitions.insert(key, mapping);
+        }
+        // An empty `anyOf` is no valid schema.
+        forms.push(false.into());
+        json!({ "anyOf": forms })
+    };
+    let spaces = super::space::schemas()
+        .map(|(name, params)| (name, params["description"].as_str().unwrap_or_default().to_owned(), params));
+    let space = choice("space.", spaces.into(), None);
+    let [algorithm, communication, objective, environment] =
+        [Kind::Algorithm, Kind::Communication, Kind::Objective, Kind::Environment].map(|kind| {
+            let components = registry.components().filter(|component| component.kind() == kind);
+            let types =
+                components.map(|component| (component.name(), component.doc(), component.schema().clone()));
+            choice("", types.collect(), (kind == Kind::Communication).then_some("range"))
+        });
+    let mut root = schema_of::<File>();
+    close(&mut root, "#");
+    let keys = &mut root["properties"];
+    keys["agents"]["additionalProperties"]["properties"]["algorithm"]["anyOf"] =
+        json!([algorithm, { "type": "array", "minItems": 1, "items": algorithm }]);
+    keys["space"]["anyOf"] = json!([space]);
+    for (key, forms) in
+        [("communication", communication), ("objective", objective), ("environment", environment)]
+    {
+        keys[key]["anyOf"] = json!([forms, { "type": "null" }]);
+    }
+    root["title"] = "Dunlin scenario".into();
+    root["$defs"] = definitions.into();
+    root
+}
+
+/// A component's parameters with its `type` beside them.
+fn mapping(name: &str, doc: &str, mut params: Value, link: &str, is_default: bool) -> Value {
+    let mut keys = Map::from_iter([("type".into(), json!({ "const": name }))]);
+    keys.extend(params["properties"].as_object().cloned().unwrap_or_default());
+    let required = params["required"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .cloned()
+        .chain((!is_default).then(|| "type".into()));
+    params["required"] = required.collect();
+    (params["type"], params["properties"], params["description"], params["title"]) =
+        ("object".into(), keys.into(), doc.into(), name.into());
+    params.as_object_mut().into_iter().for_each(|members| drop(members.shift_remove("$schema")));
+    close(&mut params, link);
+    params
+}
+
+/// States what the checker takes for granted: an undeclared key is a mistake, and one with a default
+/// may be left out. References come to start from `link`.
+fn close(schema: &mut Value, link: &str) {
+    if let Some(Value::String(target)) = schema.get_mut("$ref") {
+        *target = target.replacen('#', link, 1);
+    }
+    if let Some(keys) = schema.get("properties").cloned() {
+        if let Some(Value::Array(required)) = schema.get_mut("required") {
+            required.retain(|key| key.as_str().is_none_or(|key| keys[key].get("default").is_none()));
+        }
+        // The keys of a flattened enum lie in its branches.
+        if ["additionalProperties", "anyOf", "oneOf"].iter().all(|key| schema.get(key).is_none()) {
+            schema["additionalProperties"] = false.into();
+        }
+    }
+    let is_flattened = schema.get("properties").is_some();
+    for (keyword, inner) in schema.as_object_mut().into_iter().flatten() {
+        match (keyword.as_str(), inner) {
+            ("properties" | "$defs", Value::Object(members)) => {
+                members.values_mut().for_each(|member| close(member, link))
+            }
+            ("anyOf" | "oneOf" | "prefixItems", Value::Array(forms)) if !is_flattened => {
+                forms.iter_mut().for_each(|form| close(form, link))
+            }
+            ("items" | "additionalProperties", inner) => close(inner, link),
+            _ => {}
+        }
+    }
+}
+
+/// A key as it stands in a JSON Pointer within a URI.
+fn pointer_token(key: &str) -> String {
+    let escaped = key.replace('~', "~0").replace('/', "~1");
+    let spelled = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+            char::from(byte).into()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    escaped.bytes().map(spelled).collect()
+}

@@ -1,0 +1,120 @@
+//! What a newcomer's own plugin is made and described with.
+
+use std::fs;
+
+use dunlin_tests::root;
+use serde_json::{Value, json};
+
+use crate::harness::{Finished, Folder, assert_says};
+
+/// A crate from `dunlin new`, which shares this workspace's versions and compiled dependencies.
+struct Kit(Folder, &'static str);
+
+impl Kit {
+    fn new(name: &'static str) -> Self {
+        let folder = Folder::with("");
+        assert_eq!(folder.json(&["new", name])["algorithm"], name);
+        fs::copy(root().join("Cargo.lock"), folder.path(name).join("Cargo.lock")).unwrap();
+        Self(folder, name)
+    }
+
+    fn dunlin(&self, arguments: &[&str]) -> Finished {
+        let mut command = self.0.command(arguments);
+        command
+            .current_dir(self.0.path(self.1))
+            .env("CARGO_TARGET_DIR", root().join("target"))
+            .output()
+            .unwrap()
+            .into()
+    }
+
+    fn edit(&self, file: &str, change: impl Fn(String) -> String) {
+        let path = self.0.path(self.1).join(file);
+        fs::write(&path, change(fs::read_to_string(&path).unwrap())).unwrap();
+    }
+}
+
+#[test]
+fn a_new_crate_runs_is_rebuilt_after_an_edit_and_passes_compiler_errors_on() {
+    let (kit, run) = (Kit::new("My-2nd"), ["run", "scenario.yaml", "--json"]);
+    let first = kit.dunlin(&run).json();
+    assert_eq!(first["objective"]["met"], true);
+    assert_says(
+        &kit.dunlin(&["list", "My-2nd", "--plugin", "."]).stdout,
+        &["shyness: a number; default 0.3", "How sharply"],
+    );
+    assert_eq!(
+        kit.dunlin(&["schema", "scenario.yaml"]).json()["$defs"]["My-2nd"]["properties"]["speed"]["minimum"],
+        0
+    );
+    kit.edit("src/lib.rs", |rule| rule.replace("self.heading - crowd", "self.heading + crowd"));
+    assert_ne!(kit.dunlin(&run).json()["digest"], first["digest"]);
+    kit.edit("src/lib.rs", |rule| rule.replace("was_stopped", "was_halted"));
+    kit.dunlin(&run).assert_fails(2, &["error[E0599]", "was_halted", "src/lib.rs", "scenario.yaml:2"]);
+}
+
+/// The contents of a page's code blocks in one language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(root().join(page)).unwrap();
+    let fenced = text.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(String::from).collect()
+}
+
+#[test]
+fn the_tutorial_works_as_it_is_written() {
+    let kit = Kit::new("meet");
+    kit.edit("src/lib.rs", |_| blocks("docs/tutorial.md", "rust").remove(0));
+    kit.edit("scenario.yaml", |_| blocks("docs/tutorial.md", "yaml").remove(0));
+    let commands = blocks("docs/tutorial.md", "sh").concat();
+    let runs = commands.lines().filter_map(|line| line.strip_prefix("dunlin run ")).map(|line| {
+        let arguments: Vec<&str> = ["run", "--json"].into_iter().chain(line.split(' ')).collect();
+        kit.dunlin(&arguments).json()["objective"]["tick"].as_u64()
+    });
+    let [clear, lossy, short] = runs.collect::<Vec<_>>()[..] else { panic!("the tutorial has three runs") };
+    assert!(clear.is_some() && lossy > clear && short.is_none(), "{clear:?} {lossy:?} {short:?}");
+}
+
+#[test]
+fn new_overwrites_nothing_and_can_point_at_another_simcore() {
+    let folder = Folder::with("");
+    folder.dunlin(&["new", "s.yaml"]).assert_fails(2, &["cannot name a crate"]);
+    folder.dunlin(&["new", "a", "--simcore", "."]).assert_fails(2, &["no checkout"]);
+    folder.json(&["new", "a", "--simcore", "file:///some/\"place#abc"]);
+    assert_says(
+        &fs::read_to_string(folder.path("a/Cargo.toml")).unwrap(),
+        &[r#"{ git = "file:///some/\"place", rev = "abc" }"#],
+    );
+    folder.dunlin(&["new", "a"]).assert_fails(2, &["not an empty folder"]);
+}
+
+#[test]
+fn another_validator_finds_the_shipped_scenarios_valid_by_the_schema_and_mistakes_invalid() {
+    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
+    compiler.add_resource("urn:scenario", Folder::with("").json(&["schema"])).unwrap();
+    let schema = compiler.compile("urn:scenario", &mut schemas).unwrap();
+    let read = |path| serde_yaml::from_str::<Value>(&fs::read_to_string(path).unwrap()).unwrap();
+    for path in fs::read_dir(root().join("scenarios"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+    {
+        let scenario = read(path.clone());
+        assert_eq!(
+            schemas.validate(&scenario, schema).map_err(|error| format!("{path:?}: {error:#}")),
+            Ok(())
+        );
+    }
+    let mistakes = [
+        ("/agents/drone/algorithm", json!("ant_colonie")),
+        ("/agents/drone/algorithm", json!([{ "type": "ant_colony", "evaporation": 2 }])),
+        ("/agents/drone/algorithm", json!("waypoints")),
+        ("/objective", json!({ "type": "find_target", "radios": 2 })),
+        ("/space/type", json!("grid")),
+        ("/stop", json!({ "tick": 5 })),
+    ];
+    for (place, mistake) in mistakes {
+        let mut city = read(root().join("scenarios/city.yaml"));
+        *city.pointer_mut(place).unwrap() = mistake;
+        assert!(schemas.validate(&city, schema).is_err(), "{city}");
+    }
+}
