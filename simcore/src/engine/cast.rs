@@ -7,7 +7,7 @@ use super::solo::ask_role;
 use super::stage::{Bench, Script, Stage};
 use super::swarm::Swarm;
 use super::workers::{Execution, Workers};
-use crate::abi::Hook;
+use crate::abi::{Body, Hook};
 use crate::neighbours::prefetch;
 use crate::plugin::Role;
 
@@ -73,13 +73,22 @@ impl Cast {
     pub fn look_ahead(&self, swarm: &Swarm, seats: &[u32]) {
         let population = &swarm.population;
         if population.bodies.len() >= LOOK_AHEAD_FROM
-            && let Some(&[_, _, _, _, sooner, _, _, later, _, _, latest]) = seats.first_chunk()
+            && let Some(&[_, first, second, third, _, later, _, latest]) = seats.first_chunk()
         {
             prefetch(population.rows.get(latest as usize));
             prefetch(Some(population.body(later)));
-            let body = population.body(sooner);
+            let body = population.body(third);
             prefetch(population.attributes.values.get(body.attributes as usize));
             self.roles[body.group.index()].iter().for_each(|role| role.prefetch(body.member as usize));
+            if let Some(index) =
+                swarm.sensing.in_use().filter(|_| population.bodies.len() >= 16 * LOOK_AHEAD_FROM)
+            {
+                let query = |body: &Body| (body.position, population.facts[body.group.index()].sensing);
+                index.look_ahead(
+                    [first, second, third].map(|seat| query(population.body(seat))),
+                    &population.bodies,
+                );
+            }
         }
     }
 

@@ -63,7 +63,10 @@ impl Lattice {
             _ => radius.max(size.max_element() / MOST_CELLS_PER_AXIS),
         };
         // Narrow cells trim each run to the query, at no cost in the number of runs.
-        let counts = |narrowing: f64| (size / side * Vec3::new(narrowing, 1.0, 1.0)).floor().max(Vec3::ONE);
+        let finest = if space.kind() == SpaceKind::Continuous { Vec3::INFINITY } else { size };
+        let counts = |narrowing: f64| {
+            (size / side * Vec3::new(narrowing, 1.0, 1.0)).min(finest).floor().max(Vec3::ONE)
+        };
         let fits = |counts: &Vec3| counts.element_product() <= KEYS_PER_AGENT * agents.max(1) as f64;
         let unfolded = [4.0, 2.0, 1.0].map(counts).into_iter().find(fits);
         let counts = unfolded.unwrap_or(counts(1.0));

@@ -52,6 +52,12 @@ impl Locator {
         })
     }
 
+    /// The index, if it is current and was asked between the last two moves.
+    #[inline]
+    pub fn in_use(&self) -> Option<&Index> {
+        self.current.get().filter(|_| self.idle_moves == 0)
+    }
+
     /// Whether anyone has asked since the last call.
     pub fn take_asked(&mut self) -> bool {
         std::mem::take(self.asked.get_mut())

@@ -2,9 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::filter::{Hits, Probe, Radius, Search, Sieve};
+use super::filter::{Columns, Hits, PADDING, Probe, Radius, Search, Sieve};
 use super::index::{HOLE, Index};
 use super::lattice::Block;
+use super::prefetch;
 use crate::abi::Body;
 use crate::geometry::{Vec3, xy};
 use crate::space::{Geometry, Graph, Space};
@@ -133,6 +134,27 @@ impl Index {
                 sieve.sift(&self.columns, self.run(base..base + end[0] - columns), &probe, hits);
             }
         }
+    }
+
+    /// Fetches what three queries that are to come will read: the cells of the latest, the places of
+    /// the next, and the bodies of the soonest. Each stage needs the one before it.
+    pub fn look_ahead(&self, [soonest, next, latest]: [(Vec3, f64); 3], bodies: &[Body]) {
+        let rows = |(place, radius): (Vec3, f64)| {
+            let block = self.lattice.block(place, radius).filter(|block| !block.crosses_seam);
+            block.into_iter().flat_map(|Block { first, end, lattice: [columns, _], .. }| {
+                (first[1]..end[1]).map(move |row| row * columns + first[0]..row * columns + end[0])
+            })
+        };
+        rows(latest).for_each(|keys| prefetch(self.starts.get(keys.start as usize)));
+        let Columns { xs, ys, tags, .. } = &self.columns;
+        for run in rows(next).map(|keys| self.run(keys)) {
+            for slot in (run.start..=run.start + run.len().max(1).next_multiple_of(PADDING)).step_by(8) {
+                [xs.get(slot), ys.get(slot)].into_iter().for_each(prefetch);
+                prefetch(tags.get(slot));
+            }
+        }
+        rows(soonest)
+            .for_each(|keys| tags[self.run(keys)].iter().for_each(|&row| prefetch(bodies.get(row as usize))));
     }
 
     #[inline(always)]

@@ -65,13 +65,18 @@ fn idle_agents() -> Race {
     Race(vec![among(1000), among(100_000).at_most(1.3, "1000 idle")])
 }
 
+/// The hundredfold world takes 20 ticks, and so does the large one that it is compared with.
 fn classic(model: &str, hundredfold: &[&str]) -> Race {
-    let sized =
-        |label, size: &str, changes| Contender::scenario(label, &format!("{model}-{size}.yaml"), changes);
+    let sized = |label, size: &str, changes: &[&str]| {
+        Contender::scenario(label, &format!("{model}-{size}.yaml"), changes)
+    };
+    let brief = ["stop.ticks=20"];
     Race(vec![
         sized("small", "small", &[]),
         sized("large", "large", &[]),
-        sized("100 x large", "large", hundredfold).at_most(3.0, "large"),
+        sized("large, 20 ticks", "large", &brief),
+        sized("100 x large, 20 ticks", "large", &[hundredfold, &brief].concat())
+            .at_most(3.0, "large, 20 ticks"),
     ])
 }
 
