@@ -1,13 +1,15 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use simcore::Execution;
 use simcore::scenario::Scenario;
 
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::tables::Format;
 
 /// A swarm simulator: does your swarm still do its job on a real map, with a real radio, when agents fail?
 #[derive(Parser)]
@@ -26,6 +28,16 @@ pub struct Arguments {
 pub enum Command {
     /// Run a scenario and print a summary
     Run(RunArguments),
+    /// Go on from the newest checkpoint in a run's folder
+    Resume(ResumeArguments),
+    /// Run a scenario's `sweep` section, or whatever is missing of it
+    Sweep(SweepArguments),
+    /// Do a sweep's runs as its supervisor asks on standard input
+    #[command(hide = true)]
+    SweepWorker,
+    /// Do one share of the sweep that a folder describes
+    #[command(hide = true)]
+    SweepShare { folder: PathBuf, shard: Shard },
     /// Load everything that a scenario needs, and run nothing
     Validate(ScenarioArguments),
     /// List the components, or one component's parameters
@@ -67,24 +79,81 @@ pub struct NewArguments {
     pub simcore: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Csv,
+#[derive(Args)]
+pub struct ResumeArguments {
+    /// The folder that `run --out` wrote
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// Go on from this checkpoint, and not from the newest
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+#[derive(Args)]
+pub struct SweepArguments {
+    #[command(flatten)]
+    pub scenario: ScenarioArguments,
+    /// The folder for the journals, the tables and the report
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// The format of the tables [default: that of the folder, or csv]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+    /// How many runs go on at once [default: one for each core, or with --slurm up to 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub jobs: Option<u32>,
+    /// Do only the Ith of N shares of the runs
+    #[arg(long, value_name = "I/N", conflicts_with = "slurm")]
+    pub shard: Option<Shard>,
+    /// Submit what is missing as a Slurm job array, or collect it when that has ended
+    #[arg(long)]
+    pub slurm: bool,
+    /// Pass an argument to sbatch, as in --sbatch-arg=--time=30 (repeatable)
+    #[arg(long, value_name = "ARG", requires = "slurm", allow_hyphen_values = true)]
+    pub sbatch_arg: Vec<String>,
+}
+
+/// One of several equal shares. The last may also be called the 0th.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let shard = numbers
+            .filter(|&(index, count)| count > 0 && index <= count)
+            .map(|(index, count)| Self { index, count });
+        shard.ok_or("expected I/N, with I from 1 to N")
+    }
 }
 
 #[derive(Args)]
 pub struct ScenarioArguments {
     /// The scenario's YAML file
     pub scenario: PathBuf,
-    /// Use this seed in place of the scenario's
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+#[derive(Args)]
+pub struct Changes {
+    /// Use this seed in place of the scenario's, or as the first of a sweep's
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Replace or add a value, as in --set agents.drone.count=50 (repeatable)
     #[arg(long, value_name = "PATH=YAML", value_parser = split_change)]
-    set: Vec<(String, String)>,
-    /// Use at most this many threads [default: every core]
+    pub set: Vec<(String, String)>,
+    /// Use at most this many threads [default: every core, or in a sweep 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
 }
 
 fn split_change(change: &str) -> Result<(String, String), &'static str> {
@@ -95,7 +164,13 @@ fn split_change(change: &str) -> Result<(String, String), &'static str> {
 impl ScenarioArguments {
     /// The scenario with the command line's changes.
     pub fn open(&self) -> Result<Scenario, Failure> {
-        let mut scenario = Scenario::open(&self.scenario)?;
+        self.changes.apply(&self.scenario)
+    }
+}
+
+impl Changes {
+    pub fn apply(&self, path: &Path) -> Result<Scenario, Failure> {
+        let mut scenario = Scenario::open(path)?;
         for (path, yaml) in &self.set {
             scenario.set(path, yaml)?;
         }

@@ -24,6 +24,9 @@ pub enum Failure {
     Write { path: PathBuf, source: io::Error },
     #[error(transparent)]
     System(#[from] io::Error),
+    /// Trouble in a worker or in Slurm.
+    #[error("{0}")]
+    Elsewhere(String),
     /// The summary has already said so.
     #[error("interrupted")]
     Interrupted,
@@ -54,7 +57,7 @@ impl Failure {
         let status = match self {
             Self::Interrupted => return INTERRUPTED.into(),
             Self::File(_) | Self::Input(_) => 2,
-            Self::Run(_) | Self::Write { .. } | Self::System(_) => 1,
+            Self::Run(_) | Self::Write { .. } | Self::System(_) | Self::Elsewhere(_) => 1,
         };
         match &self {
             Self::File(error) if let Some(excerpt) = error.excerpt() => {

@@ -4,15 +4,16 @@
 mod arguments;
 mod failure;
 mod list;
+mod manifest;
 mod new;
 mod output;
 mod plugins;
 mod progress;
-mod results;
 mod run;
-mod summary;
+mod sweep;
 mod tables;
 mod validate;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,10 @@ fn main() -> ExitCode {
     let Arguments { command, plugin, output } = Arguments::parse();
     let outcome = plugins::registry(&plugin).and_then(|registry| match command {
         Command::Run(arguments) => run::run(&arguments, &registry, output),
+        Command::Resume(arguments) => run::resume(&arguments, &registry, output),
+        Command::Sweep(arguments) => sweep::sweep(&arguments, &plugin, &registry, output),
+        Command::SweepWorker => sweep::serve(registry),
+        Command::SweepShare { folder, shard } => sweep::share(&folder, shard, output),
         Command::Validate(arguments) => validate::validate(&arguments, &registry, output),
         Command::List { name } => list::list(name.as_deref(), &registry, output),
         Command::New(arguments) => new::new(&arguments, output),

@@ -62,3 +62,9 @@ pub fn rounded(number: f64) -> String {
 pub fn place(coordinates: &[f64]) -> String {
     format!("[{}]", coordinates.iter().map(|&coordinate| rounded(coordinate)).collect::<Vec<_>>().join(", "))
 }
+
+/// A command of this program, as a shell must be given it.
+pub fn command_line<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
+    // Only a NUL cannot be quoted, and no path or JSON text holds one.
+    shlex::try_join(["dunlin"].into_iter().chain(arguments)).unwrap_or_default()
+}

@@ -7,7 +7,7 @@ use simcore::{LoadError, PluginTable, Registry};
 
 use crate::failure::Failure;
 
-const SEARCH_PATH: &str = "DUNLIN_PLUGIN_PATH";
+pub const SEARCH_PATH: &str = "DUNLIN_PLUGIN_PATH";
 
 static BUNDLED: [&PluginTable; 4] =
     [&dunlin_classic::PLUGIN, &dunlin_motion::PLUGIN, &dunlin_protocols::PLUGIN, &dunlin_search::PLUGIN];

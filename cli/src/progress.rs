@@ -10,6 +10,8 @@ use simcore::{Clock, Time};
 use crate::failure::INTERRUPTED;
 use crate::output::Output;
 
+const COUNTED: &str = "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left";
+
 static INTERRUPT: AtomicBool = AtomicBool::new(false);
 
 /// From now on the first Ctrl-C asks the run to stop, and a second ends a run that is stuck.
@@ -34,15 +36,24 @@ impl Progress {
         let clock = run.world().clock();
         let unit = if clock.tick_length().is_some() { "ticks" } else { "ms" };
         let (bar, template) = match run.end() {
-            Some(end) => (
-                ProgressBar::new(position(clock, end)),
-                "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left",
-            ),
+            Some(end) => (ProgressBar::new(position(clock, end)), COUNTED),
             None => (ProgressBar::no_length(), "{spinner} {human_pos} {msg} in {elapsed}"),
         };
+        Self::shown(bar, template, unit, output)
+    }
+
+    pub fn of_runs(runs: u64, output: Output) -> Self {
+        Self::shown(ProgressBar::new(runs), COUNTED, "runs", output)
+    }
+
+    fn shown(bar: ProgressBar, template: &str, unit: &'static str, output: Output) -> Self {
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let shown = !output.quiet && io::stderr().is_terminal();
         Self(shown.then(|| bar.with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)))
+    }
+
+    pub fn count_one(&self) {
+        self.0.iter().for_each(|bar| bar.inc(1));
     }
 
     pub fn show(&self, clock: Clock) {

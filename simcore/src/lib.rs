@@ -70,6 +70,8 @@ mod time;
 mod view;
 
 #[cfg(feature = "host")]
+mod checkpoint;
+#[cfg(feature = "host")]
 mod document;
 #[cfg(feature = "host")]
 mod engine;
@@ -120,6 +122,7 @@ macro_rules! host {
 }
 
 host! {
+    pub use checkpoint::{Checkpoint, CheckpointError, write_atomically};
     pub use document::{Excerpt, FileError};
     pub use engine::attributes::AttributeValue;
     pub use engine::digest::Digest;

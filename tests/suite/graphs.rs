@@ -55,6 +55,16 @@ fn labels_may_hold_spaces_and_stay_text_in_the_table() {
 }
 
 #[test]
+fn labels_that_look_alike_stay_apart_with_a_warning() {
+    for twin in ["zoé", "Zoe\u{301}", "Zoé."] {
+        let folder = Folder::with(FROM_FILE);
+        folder.write("g.txt", format!("Zoé Al\n{twin} Al\n"));
+        let validated = folder.dunlin(&["validate", "s.yaml"]);
+        assert_says(&(validated.stdout + &validated.stderr), &["3 nodes", "are two nodes"]);
+    }
+}
+
+#[test]
 fn a_malformed_edge_list_names_its_line() {
     for (text, complaint) in [
         ("a b\nb c\nd\n", "g.txt:3"),

@@ -2,42 +2,39 @@
 
 use std::fmt::Write;
 use std::fs::File;
-use std::path::PathBuf;
+use std::io::{self, Seek};
+use std::path::Path;
 
-use simcore::Name;
-
-use crate::failure::Failure;
-
-#[derive(Clone, Copy)]
-pub enum Cell<'a> {
-    Empty,
-    Count(u64),
-    Number(f64),
-    Flag(bool),
-    Text(&'a str),
-    Name(&'a Name),
-}
+use super::{Cell, Column};
 
 pub struct CsvTable {
-    path: PathBuf,
     writer: csv::Writer<File>,
     field: String,
 }
 
 impl CsvTable {
-    pub fn create(path: PathBuf, header: &[String]) -> Result<Self, Failure> {
-        let writer = csv::WriterBuilder::new()
-            .buffer_capacity(1 << 16)
-            .from_path(&path)
-            .map_err(Failure::writing(&path))?;
-        let mut table = Self { path, writer, field: String::new() };
-        table.add(header.iter().map(|name| Cell::Text(name)))?;
+    /// Writes the header, unless the file already has rows.
+    pub fn new(mut file: File, columns: &[Column]) -> io::Result<Self> {
+        let is_empty = file.seek(io::SeekFrom::End(0))? == 0;
+        let mut table = Self {
+            writer: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(file),
+            field: String::new(),
+        };
+        if is_empty {
+            table.add(columns.iter().map(|(name, _)| Cell::Text(name)))?;
+        }
         Ok(table)
     }
 
-    pub fn add<'a>(&mut self, mut row: impl Iterator<Item = Cell<'a>>) -> Result<(), Failure> {
-        let written = row.try_for_each(|cell| self.write_cell(cell));
-        written.and_then(|()| self.writer.write_record(None::<&[u8]>)).map_err(Failure::writing(&self.path))
+    /// A mark is a length in bytes.
+    pub fn reopen(path: &Path, columns: &[Column], mark: u64) -> io::Result<Self> {
+        let file = File::options().write(true).create(true).truncate(false).open(path)?;
+        file.set_len(mark).and_then(|()| Self::new(file, columns))
+    }
+
+    pub fn add<'a>(&mut self, mut row: impl Iterator<Item = Cell<'a>>) -> io::Result<()> {
+        row.try_for_each(|cell| self.write_cell(cell))?;
+        Ok(self.writer.write_record(None::<&[u8]>)?)
     }
 
     fn write_cell(&mut self, cell: Cell) -> csv::Result<()> {
@@ -60,7 +57,13 @@ impl CsvTable {
         self.writer.write_field(&self.field)
     }
 
-    pub fn close(mut self) -> Result<(), Failure> {
-        self.writer.flush().map_err(Failure::writing(&self.path))
+    pub fn mark(&mut self) -> io::Result<u64> {
+        self.writer.flush()?;
+        let mut file = self.writer.get_ref();
+        file.sync_data().and_then(|()| file.stream_position())
+    }
+
+    pub fn close(mut self) -> io::Result<()> {
+        self.writer.flush()
     }
 }

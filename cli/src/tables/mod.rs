@@ -1,104 +1,152 @@
-//! The agents, metrics and events tables, streamed to disk.
+//! Tables with typed columns, in either format.
 
 mod csv_table;
+mod parquet_parts;
+mod parquet_table;
 
-use std::path::Path;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use simcore::scenario::Run;
-use simcore::space::Graph;
-use simcore::{AttributeValue, Name, World};
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+use simcore::{Name, write_atomically};
 
-use crate::arguments::Format;
 use crate::failure::Failure;
-use csv_table::{Cell, CsvTable};
+use csv_table::CsvTable;
+use parquet_parts::ParquetParts;
+use parquet_table::ParquetTable;
 
-pub const FILES: [&str; 3] = ["agents.csv", "metrics.csv", "events.csv"];
-
-pub struct Tables {
-    agents: CsvTable,
-    metrics: CsvTable,
-    events: CsvTable,
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    #[default]
+    Csv,
+    Parquet,
 }
 
-impl Tables {
-    pub fn create(folder: &Path, Format::Csv: Format, world: &World) -> Result<Self, Failure> {
-        let [agents, metrics, events] = FILES.map(|name| folder.join(name));
-        let header = |fixed: &[&str], declared: Vec<String>| {
-            ["tick", "time_s"]
-                .iter()
-                .chain(fixed)
-                .map(ToString::to_string)
-                .chain(declared)
-                .collect::<Vec<_>>()
+impl Format {
+    pub fn path(self, folder: &Path, table: &str) -> PathBuf {
+        folder.join(table).with_extension(if self == Self::Csv { "csv" } else { "parquet" })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holds {
+    Count,
+    Number,
+    Flag,
+    Text,
+}
+
+pub type Column = (String, Holds);
+
+/// Columns that all hold one type.
+pub fn columns<N: ToString>(holds: Holds, names: impl IntoIterator<Item = N>) -> Vec<Column> {
+    names.into_iter().map(|name| (name.to_string(), holds)).collect()
+}
+
+#[derive(Clone, Copy)]
+pub enum Cell<'a> {
+    Empty,
+    Count(u64),
+    Number(f64),
+    Flag(bool),
+    Text(&'a str),
+    Name(&'a Name),
+}
+
+impl From<Option<f64>> for Cell<'_> {
+    fn from(number: Option<f64>) -> Self {
+        number.map_or(Self::Empty, Self::Number)
+    }
+}
+
+enum Writer {
+    Csv(Box<CsvTable>),
+    Parquet(Box<ParquetTable>),
+    Parts(ParquetParts),
+}
+
+pub struct Table {
+    path: PathBuf,
+    writer: Writer,
+}
+
+impl Table {
+    /// A table that grows during a run. It goes on from a mark, or with 0 begins afresh.
+    pub fn stream(
+        folder: &Path,
+        name: &str,
+        format: Format,
+        columns: Vec<Column>,
+        mark: u64,
+    ) -> Result<Self, Failure> {
+        let path = format.path(folder, name);
+        let writer = match format {
+            Format::Csv => CsvTable::reopen(&path, &columns, mark).map(|table| Writer::Csv(table.into())),
+            Format::Parquet => ParquetParts::reopen(&path, columns, mark).map(Writer::Parts),
         };
-        let body = ["id", "name", "group", "x", "y", "z", "vx", "vy", "vz", "connected"];
-        Ok(Self {
-            agents: CsvTable::create(
-                agents,
-                &header(
-                    &body,
-                    world
-                        .attributes()
-                        .map(|(name, _)| name)
-                        .chain(graph(world).map(|_| "node"))
-                        .map(String::from)
-                        .collect(),
-                ),
-            )?,
-            metrics: CsvTable::create(metrics, &header(&["population"], world.metric_names().collect()))?,
-            events: CsvTable::create(events, &header(&["kind", "agent", "other", "detail"], Vec::new()))?,
+        let writer = writer.map_err(Failure::writing(&path))?;
+        Ok(Self { path, writer })
+    }
+
+    /// Whether a streamed table still holds all that it held at a mark.
+    pub fn reaches(folder: &Path, name: &str, format: Format, mark: u64) -> bool {
+        let path = format.path(folder, name);
+        match format {
+            Format::Csv => path.metadata().is_ok_and(|file| file.len() >= mark),
+            Format::Parquet => (0..mark).all(|part| parquet_parts::part_path(&path, part).is_file()),
+        }
+    }
+
+    /// Writes one file, whole or not at all.
+    pub fn replace(
+        folder: &Path,
+        name: &str,
+        format: Format,
+        columns: Vec<Column>,
+        fill: impl FnOnce(&mut Self) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let path = format.path(folder, name);
+        let written = write_atomically(&path, |file: &mut File| {
+            let writer = match format {
+                Format::Csv => Writer::Csv(CsvTable::new(file.try_clone()?, &columns)?.into()),
+                Format::Parquet => Writer::Parquet(ParquetTable::new(file.try_clone()?, &columns)?.into()),
+            };
+            let mut table = Self { path: path.clone(), writer };
+            fill(&mut table).and_then(|()| table.close())
+        });
+        written.map_err(|failure| {
+            if let Failure::System(error) = failure { Failure::writing(&path)(error) } else { failure }
         })
     }
 
-    pub fn add_state(&mut self, world: &World) -> Result<(), Failure> {
-        let when = [Cell::Count(world.clock().tick()), Cell::Number(world.clock().now().as_secs_f64())];
-        for agent in world.agents() {
-            let name = agent.name();
-            let who = [Cell::Count(agent.id().number()), Cell::Name(&name), Cell::Text(agent.group())];
-            let motion = [agent.position(), agent.velocity()]
-                .into_iter()
-                .flat_map(|vector| vector.to_array().map(Cell::Number));
-            let attributes = world.attributes().map(|(name, _)| match agent.attribute(name) {
-                Some(AttributeValue::Number(number)) => Cell::Number(number),
-                Some(AttributeValue::Flag(flag)) => Cell::Flag(flag),
-                Some(AttributeValue::Text(text)) => Cell::Text(text),
-                _ => Cell::Empty,
-            });
-            self.agents.add(
-                when.into_iter()
-                    .chain(who)
-                    .chain(motion)
-                    .chain([Cell::Flag(agent.is_connected())])
-                    .chain(attributes)
-                    .chain(graph(world).and_then(|graph| graph.label_at(agent.position())).map(Cell::Text)),
-            )?;
-        }
-        let metrics = world.metrics().into_iter().map(|(_, value)| value.map_or(Cell::Empty, Cell::Number));
-        self.metrics.add(when.into_iter().chain([Cell::Count(world.population() as u64)]).chain(metrics))
+    pub fn add<'a>(&mut self, row: impl IntoIterator<Item = Cell<'a>>) -> Result<(), Failure> {
+        let added = match &mut self.writer {
+            Writer::Csv(table) => table.add(row.into_iter()),
+            Writer::Parquet(table) => table.add(row.into_iter()),
+            Writer::Parts(parts) => parts.add(row.into_iter()),
+        };
+        added.map_err(Failure::writing(&self.path))
     }
 
-    pub fn add_events(&mut self, run: &mut Run) -> Result<(), Failure> {
-        fn party(name: &Option<Name>) -> Cell<'_> {
-            name.as_ref().map_or(Cell::Empty, Cell::Name)
-        }
-        run.drain_events().try_for_each(|event| {
-            let when = [Cell::Count(event.at.tick), Cell::Number(event.at.time.as_secs_f64())];
-            let detail = event.detail.as_deref().map_or(Cell::Empty, Cell::Text);
-            self.events.add(when.into_iter().chain([
-                Cell::Text(event.kind.name()),
-                party(&event.agent),
-                party(&event.other),
-                detail,
-            ]))
-        })
+    /// Puts all rows so far on the disk, and returns a mark to go on from.
+    pub fn mark(&mut self) -> Result<u64, Failure> {
+        let mark = match &mut self.writer {
+            Writer::Csv(table) => table.mark(),
+            Writer::Parts(parts) => parts.mark(),
+            Writer::Parquet(_) => Err(io::ErrorKind::Unsupported.into()),
+        };
+        mark.map_err(Failure::writing(&self.path))
     }
 
-    pub fn close(mut self, run: &mut Run) -> Result<(), Failure> {
-        self.add_events(run)?;
-        [self.agents, self.metrics, self.events].into_iter().try_for_each(CsvTable::close)
+    pub fn close(self) -> Result<(), Failure> {
+        let closed = match self.writer {
+            Writer::Csv(table) => table.close(),
+            Writer::Parquet(table) => table.close(),
+            Writer::Parts(parts) => parts.close(),
+        };
+        closed.map_err(Failure::writing(&self.path))
     }
-}
-
-fn graph(world: &World) -> Option<&Graph> {
-    world.space().downcast()
 }

@@ -38,6 +38,8 @@ pub(crate) struct Document {
     text: String,
     /// Each change's path, and how it was written.
     changes: Vec<(Vec<String>, String)>,
+    /// The path of each value that came from elsewhere in the file, and where it came from.
+    homes: Vec<(Vec<String>, Vec<String>)>,
     pub tree: Value,
 }
 
@@ -50,7 +52,11 @@ impl Document {
         let tree = yaml::parse(&text).map_err(|(problem, offset)| {
             FileError::new(problem).showing(Excerpt::of(&path.display().to_string(), &text, offset))
         })?;
-        Ok(Self { path: path.into(), text, changes: Vec::new(), tree })
+        Ok(Self::of(text, tree, path))
+    }
+
+    pub fn of(text: String, tree: Value, path: &Path) -> Self {
+        Self { path: path.into(), text, changes: Vec::new(), homes: Vec::new(), tree }
     }
 
     /// A path as written in this file, made absolute.
@@ -79,26 +85,50 @@ impl Document {
         let change = format!("{path}={written}");
         let refused =
             |problem: String, offset| FileError::new(problem).showing(Excerpt::of("--set", &change, offset));
-        let keys: Vec<String> =
-            path.replace('[', ".").replace(']', "").split('.').map(|key| key.trim().into()).collect();
-        if keys.iter().any(String::is_empty) || keys.len() > yaml::DEEPEST {
-            return Err(refused("expected keys joined by dots, as in `agents.drone.count=50`".into(), 0));
-        }
+        let keys = keys_of(path).map_err(|problem| refused(problem.into(), 0))?;
         let value =
             yaml::parse(written).map_err(|(problem, offset)| refused(problem, path.len() + 1 + offset))?;
-        let mut tree = self.tree.clone();
-        *keys
-            .iter()
-            .try_fold(&mut tree, |node, key| child(node, key))
-            .map_err(|problem| refused(problem, 0))? = value;
-        self.tree = tree;
+        self.place(&keys, value).map_err(|problem| refused(problem, 0))?;
         self.changes.push((keys, change));
+        Ok(())
+    }
+
+    /// Like `set`, for a value that the file holds at `home`, which is where a mistake in it is shown.
+    pub fn set_from(&mut self, path: &str, value: &Value, home: Vec<String>) -> Result<(), FileError> {
+        let keys = keys_of(path).map_err(InputError::new);
+        let placed =
+            keys.and_then(|keys| self.place(&keys, value.clone()).map(|()| keys).map_err(InputError::new));
+        let keys = placed.map_err(|error| self.explain(InputError { path: home.clone(), ..error }))?;
+        self.homes.push((keys, home));
+        Ok(())
+    }
+
+    fn place(&mut self, keys: &[String], value: Value) -> Result<(), String> {
+        let mut tree = self.tree.clone();
+        *keys.iter().try_fold(&mut tree, |node, key| child(node, key))? = value;
+        self.tree = tree;
         Ok(())
     }
 
     /// Adds the line at which the mistake was made.
     pub fn explain(&self, mut error: InputError) -> FileError {
         error.path = self.as_written(error.path);
+        let complaint = FileError::new(&error);
+        // A path that goes astray is wrong in a key above its value.
+        let is_astray = |path: &[String]| {
+            path.starts_with(&error.path)
+                && (error.blames_key || path.len() > error.path.len())
+                && yaml::find(&self.text, &error.path, true).is_none()
+        };
+        if let Some((path, home)) =
+            self.homes.iter().rev().find(|(path, _)| error.path.starts_with(path) || is_astray(path))
+        {
+            error.path = if is_astray(path) && error.blames_key {
+                home[..home.len() - 1].into()
+            } else {
+                [home, error.path.get(path.len()..).unwrap_or_default()].concat()
+            };
+        }
         let changed = self.changes.iter().rev().find(|(path, _)| error.path.starts_with(path));
         let excerpt = match changed {
             Some((path, change)) => {
@@ -114,7 +144,7 @@ impl Document {
             }
             None => self.excerpt_of(&error),
         };
-        FileError::new(error).showing(excerpt)
+        complaint.showing(excerpt)
     }
 
     fn excerpt_of(&self, error: &InputError) -> Excerpt {
@@ -145,6 +175,13 @@ impl Document {
         });
         path
     }
+}
+
+fn keys_of(path: &str) -> Result<Vec<String>, &'static str> {
+    let keys: Vec<String> =
+        path.replace('[', ".").replace(']', "").split('.').map(|key| key.trim().into()).collect();
+    let is_sound = !keys.iter().any(String::is_empty) && keys.len() <= yaml::DEEPEST;
+    is_sound.then_some(keys).ok_or("expected keys joined by dots, as in `agents.drone.count`")
 }
 
 /// The value under a key, which is added if it is missing.

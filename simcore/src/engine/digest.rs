@@ -110,7 +110,7 @@ impl<'a> Digester<'a> {
         Ok(())
     }
 
-    pub fn add_messages(&mut self, post: &Post) -> Result<(), RunError> {
+    pub fn add_messages(&mut self, post: &Post) {
         let mut unsent = post.outbox.letters.clone();
         unsent.sort_by_key(|letter| letter.sender);
         unsent.iter().for_each(|letter| self.add_letter(&post.outbox, letter));
@@ -123,7 +123,6 @@ impl<'a> Digester<'a> {
                 }
             }
         }
-        self.add_solo(post.model())
     }
 
     fn add_letter(&mut self, outbox: &Outbox, letter: &Letter) {

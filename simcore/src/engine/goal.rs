@@ -9,6 +9,7 @@ use super::naming::Name;
 use super::solo::Solo;
 use super::swarm::Swarm;
 use crate::abi::{Cues, Hook, Judgement};
+use crate::checkpoint::{CheckpointError, Loader, Saver};
 use crate::geometry::Vec3;
 use crate::id::AgentId;
 
@@ -42,6 +43,21 @@ impl Goal {
         self.solo.call(swarm, hook, &Cues { news: Some(&answer), ..Cues::default() })?;
         self.outcome.position = Some(answer.get().position).filter(|position| position.is_finite());
         Ok(answer.get())
+    }
+
+    pub fn save(&self, out: &mut Saver) {
+        let Outcome { met, by, position } = &self.outcome;
+        out.put(&(met.map(|at| (at.tick, at.time)), by.as_ref().map(Name::parts), position));
+    }
+
+    pub fn load(&mut self, saved: &mut Loader) -> Result<(), CheckpointError> {
+        let (met, by, position): (Option<_>, Option<_>, _) = saved.take()?;
+        self.outcome = Outcome {
+            met: met.map(|(tick, time)| Moment { tick, time }),
+            by: by.map(Name::from_parts),
+            position,
+        };
+        Ok(())
     }
 
     pub fn step(&mut self, swarm: &Swarm) -> Result<(), Failure> {

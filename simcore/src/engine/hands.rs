@@ -33,7 +33,7 @@ impl<T> Hands<T> {
 
     /// Deals the items added since the last call to the next agent.
     #[inline]
-    fn close(&mut self) {
+    pub fn close(&mut self) {
         let start = self.spans.last().map_or(0, |span| span.end);
         self.spans.push(Span { start, end: self.items.len() as u32 });
     }

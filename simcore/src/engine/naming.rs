@@ -15,6 +15,16 @@ pub struct Name {
     number: Option<u64>,
 }
 
+impl Name {
+    pub(super) fn parts(&self) -> (&str, Option<u64>) {
+        (&self.stem, self.number)
+    }
+
+    pub(super) fn from_parts((stem, number): (&str, Option<u64>)) -> Self {
+        Self { stem: stem.into(), number }
+    }
+}
+
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.stem)?;

@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::checkpoint::{CheckpointError, sound};
+
 /// The numbers of the agents that are still held, ascending, with look-up both ways.
 #[derive(Default)]
 pub(crate) struct Numbering {
@@ -22,6 +24,14 @@ impl Numbering {
         self.held.push(self.issued);
         self.issued += 1;
         self.issued - 1
+    }
+
+    /// Makes the next number this one, unless it has been handed out.
+    pub fn skip_to(&mut self, number: u64) -> Result<(), CheckpointError> {
+        if number > self.issued {
+            (self.issued, self.unbroken_from) = (number, number);
+        }
+        sound(number == self.issued && number < u64::MAX / 2)
     }
 
     pub fn issued(&self) -> u64 {

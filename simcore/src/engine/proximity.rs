@@ -5,6 +5,7 @@ use super::journal::{EventKind, Journal, Topic};
 use super::population::CLEARED;
 use super::swarm::Swarm;
 use crate::abi::{Notice, Span};
+use crate::checkpoint::{CheckpointError, Loader, Saver, sound};
 use crate::neighbours::Hits;
 
 #[derive(Default)]
@@ -66,6 +67,19 @@ impl Proximity {
             self.notices.spans[seat as usize] =
                 Span { start: starts[1], end: self.notices.items.len() as u32 };
         }
+    }
+
+    pub fn save(&self, seats: usize, out: &mut Saver) {
+        (0..seats).for_each(|seat| out.put(self.seen.of(seat)));
+    }
+
+    pub fn load(&mut self, seats: usize, saved: &mut Loader) -> Result<(), CheckpointError> {
+        self.seen.clear();
+        for _ in 0..seats {
+            self.seen.items.extend(saved.take::<Vec<u32>>()?);
+            self.seen.close();
+        }
+        sound(self.seen.items.iter().all(|&seat| (seat as usize) < seats))
     }
 
     /// Marks the seats whose leaving is yet to be noticed.

@@ -353,6 +353,20 @@ impl Swarm {
         (seat, number)
     }
 
+    /// Lets go of every agent, and keeps the groups.
+    pub fn empty(&mut self) {
+        let population = &mut self.population;
+        self.crowd = Crowd::of(&*self.space, population.living);
+        (population.bodies, population.rows, population.ids, population.living) = Default::default();
+        (population.attributes.values, population.attributes.texts) = Default::default();
+        population
+            .groups
+            .iter_mut()
+            .for_each(|group| (group.numbers, group.seats, group.living) = Default::default());
+        self.living_by_copy.fill(0);
+        self.outdate_indexes();
+    }
+
     /// Marks a living agent as dead.
     pub fn kill(&mut self, seat: u32) {
         self.edit(seat, |body| body.flags |= Body::DEAD);

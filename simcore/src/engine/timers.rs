@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::effects::TimerOrder;
 use super::population::Population;
@@ -19,14 +19,14 @@ type Owner = (AgentId, u32, Timer);
 const FIRST: Turn = (Time::ZERO, 0);
 const LAST: Turn = (Time::NEVER, u64::MAX);
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Armed {
     owner: Owner,
     /// Zero for a timer that fires once.
     period: Duration,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Timers {
     queue: BTreeMap<Turn, Armed>,
     by_owner: BTreeSet<(Owner, Turn)>,

@@ -5,7 +5,10 @@ mod schema;
 mod union;
 mod wording;
 
+use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -75,7 +78,16 @@ impl fmt::Display for InputError {
 }
 
 /// Reads a value as `T`. The value is left as checked, with every default filled in.
-pub(crate) fn read<T: DeserializeOwned + JsonSchema>(value: &mut Value) -> Result<T, InputError> {
-    *value = conform(value, &crate::export::schema_of::<T>())?;
+pub(crate) fn read<T: DeserializeOwned + JsonSchema + 'static>(value: &mut Value) -> Result<T, InputError> {
+    // Deriving a schema takes longer than a short run, of which a sweep starts thousands.
+    static SCHEMAS: Mutex<BTreeMap<TypeId, Arc<Value>>> = Mutex::new(BTreeMap::new());
+    let derive = || Arc::new(crate::export::schema_of::<T>());
+    let schema = SCHEMAS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(TypeId::of::<T>())
+        .or_insert_with(derive)
+        .clone();
+    *value = conform(value, &schema)?;
     T::deserialize(&*value).map_err(InputError::new)
 }

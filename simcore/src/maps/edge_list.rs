@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
 use super::delimited::{Row, is_comment};
 use super::{Findings, Source};
 use crate::document::FileError;
+use crate::input::quoted;
 use crate::space::Graph;
 
 /// A header is looked for among this many rows.
@@ -58,5 +62,21 @@ pub(crate) fn read_edge_list(
     let edges =
         rows().skip(skipped).map_while(|row| row.and_then(edge).map_err(|error| mistake = Some(error)).ok());
     let graph = Graph::new(edges, directed);
-    mistake.map_or_else(|| graph.map_err(|error| source.mistake(error)), Err)
+    let graph = mistake.map_or_else(|| graph.map_err(|error| source.mistake(error)), Err)?;
+    if let Some([first, second]) = look_alikes(&graph) {
+        let (origin, first, second) = (&source.origin, quoted(first), quoted(second));
+        findings
+            .warnings
+            .push(format!("{origin}: {first} and {second} are two nodes; if they are one, spell them alike"));
+    }
+    Ok(graph)
+}
+
+/// Two labels that differ only in letter case, a final full stop, or how their letters are encoded.
+fn look_alikes(graph: &Graph) -> Option<[&str; 2]> {
+    let mut seen = FxHashMap::default();
+    graph.labels().find_map(|label| {
+        let plain: String = label.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+        seen.insert(plain, label).map(|earlier| [earlier, label])
+    })
 }

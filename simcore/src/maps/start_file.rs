@@ -63,6 +63,12 @@ pub(crate) fn read_start_file(
             "a comma before three digits may mark decimals or thousands; write numbers with a decimal point";
         return Err(source.mistake_at(offset, problem));
     }
+    if names.last().is_some_and(|name| ["total", "sum", "mean", "average"].contains(&&*name.to_lowercase())) {
+        findings.warnings.push(source.warning_at(
+            offsets[offsets.len() - 1],
+            "this row looks like a total, and is taken for an agent",
+        ));
+    }
     if places.is_empty() {
         return Err(source.mistake("it lists no start"));
     }

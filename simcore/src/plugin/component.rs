@@ -69,6 +69,7 @@ impl fmt::Display for Origin {
 pub(crate) struct Description {
     params: Value,
     pub message: String,
+    pub state_version: u32,
     #[serde(default)]
     pub attributes: Vec<Declared>,
     #[serde(default)]

@@ -100,6 +100,13 @@ impl Role {
         self.states.rearrange(members);
     }
 
+    /// Adds a member as it was saved. An error says why its state cannot be read.
+    pub fn restore(&mut self, random: Random, state: &[u8]) -> Result<(), String> {
+        self.randoms.push(random);
+        self.states.extend_to(self.randoms.len());
+        self.states.load(self.randoms.len() - 1, state)
+    }
+
     pub fn members(&self) -> usize {
         self.randoms.len()
     }

@@ -1,5 +1,6 @@
 //! What can be wrong with a scenario.
 
+use crate::checkpoint::CheckpointError;
 use crate::document::FileError;
 use crate::engine::error::RunError;
 use crate::input::InputError;
@@ -15,6 +16,9 @@ pub enum ScenarioError {
     /// A component failed while it was being made.
     #[error(transparent)]
     Run(#[from] RunError),
+    /// The checkpoint to go on from cannot be used.
+    #[error("cannot use the checkpoint: {0}")]
+    Checkpoint(#[from] CheckpointError),
 }
 
 /// A mistake that may still have to be traced to its line.
@@ -34,6 +38,7 @@ impl From<BuildError> for Mistake {
         match error {
             BuildError::Input(error) => Self::Untraced(error),
             BuildError::Run(error) => Self::Traced(error.into()),
+            BuildError::Checkpoint(error) => Self::Traced(error.into()),
         }
     }
 }

@@ -78,6 +78,8 @@ pub(super) struct File {
     pub record: RecordSection,
     #[schemars(extend("default" = empty()))]
     pub limits: Limits,
+    #[schemars(extend("default" = empty()))]
+    pub checkpoint: CheckpointSection,
     /// Ignored by a single run.
     #[serde(rename = "sweep")]
     _sweep: Option<Value>,
@@ -176,6 +178,15 @@ crate::params! {
         pub from: u64 = 0,
         /// Events to record beside births, deaths, outages and the objective.
         events: Vec<EventTopic> = Vec::new(),
+    }
+}
+
+crate::params! {
+    /// When a run with a results folder saves its whole state.
+    pub(super) struct CheckpointSection {
+        /// On every tick whose number is a multiple of this, and at the end. The default is never.
+        #[schemars(range(min = 1))]
+        pub every: Option<u64> = None,
     }
 }
 

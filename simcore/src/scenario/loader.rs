@@ -34,6 +34,7 @@ impl Reader<'_> {
             stops_on_objective: file.stop.on_objective,
             record_every: file.record.every,
             record_from: file.record.from,
+            checkpoint_every: file.checkpoint.every,
             resolved,
             findings: self.findings,
         };

@@ -12,15 +12,19 @@ mod schema;
 mod society;
 mod space;
 mod summary;
+mod sweep;
 
 use std::path::{Path, PathBuf};
 
 pub use error::ScenarioError;
 pub use run::{Run, StopReason};
 pub use summary::{ObjectiveSummary, Summary, Timing};
+pub use sweep::Sweep;
 
+use crate::checkpoint::Checkpoint;
 use crate::document::{Document, FileError};
 use crate::engine::workers::Execution;
+use crate::input::InputError;
 use crate::plugin::Registry;
 use error::Mistake;
 use reader::Reader;
@@ -42,6 +46,11 @@ impl Scenario {
     /// Reads YAML text as if it were the file at `path`, which need not exist.
     pub fn parse(yaml: &str, path: impl Into<PathBuf>) -> Result<Self, FileError> {
         Document::parse(yaml.into(), &path.into()).map(Self::of)
+    }
+
+    /// Takes [`values`](Self::values) as if they were in the file at `path`, which need not exist.
+    pub fn from_values(values: serde_json::Value, path: impl Into<PathBuf>) -> Self {
+        Self::of(Document::of(String::new(), values, &path.into()))
     }
 
     fn of(document: Document) -> Self {
@@ -75,6 +84,55 @@ impl Scenario {
     pub fn load_plugins(&self, registry: &Registry) -> Result<Registry, FileError> {
         let mut reader = Reader::new(&self.document, registry);
         reader.load_plugins().map(|()| reader.registry).map_err(|error| self.document.explain(error))
+    }
+
+    /// The scenario's values, with the changes made to them.
+    pub fn values(&self) -> &serde_json::Value {
+        &self.document.tree
+    }
+
+    /// What its `sweep` section asks for.
+    pub fn sweep(&self) -> Result<Sweep, FileError> {
+        let sweep = match &self.document.tree["sweep"] {
+            serde_json::Value::Null => {
+                Err(InputError::missing("sweep", "expected a mapping with `seeds` and `vary`"))
+            }
+            section => Sweep::read(section).map_err(|error| error.under("sweep")),
+        };
+        sweep.map_err(|error| self.document.explain(error))
+    }
+
+    /// The scenario with the values of one of a sweep's combinations.
+    pub fn combination(&self, sweep: &Sweep, combination: usize) -> Result<Self, FileError> {
+        let mut scenario = self.clone();
+        for (path, value) in sweep.changes(combination) {
+            let listed = sweep
+                .axes
+                .iter()
+                .filter(|(own, _)| own == path)
+                .find_map(|(_, values)| values.iter().position(|other| other == value));
+            let home = ["sweep", "vary", path, &listed.unwrap_or(0).to_string()].map(String::from);
+            scenario.document.set_from(path, value, home.into())?;
+        }
+        Ok(scenario)
+    }
+
+    /// Like [`start`](Self::start), but goes on from a checkpoint of a run of this scenario. Only its
+    /// `stop`, `checkpoint`, `limits`, `plugins` and `name` may have changed.
+    pub fn resume(&self, registry: &Registry, checkpoint: &Checkpoint) -> Result<Run, ScenarioError> {
+        let mut run = self.start(registry)?;
+        run.load(checkpoint)?;
+        let clock = run.world().clock();
+        if run.end().is_some_and(|end| end < clock.now()) {
+            let problem = format!(
+                "the checkpoint is at tick {} ({}), which is later than this",
+                clock.tick(),
+                clock.now()
+            );
+            let key = if self.document.tree["stop"]["ticks"].is_null() { "stop.time" } else { "stop.ticks" };
+            return Err(self.document.explain(InputError::at(key, problem)).into());
+        }
+        Ok(run)
     }
 
     /// Checks everything, loads the scenario's own plugins beside those of the registry, and builds

@@ -1,15 +1,19 @@
 //! Drives a scenario's world to its end.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::checkpoint::{Checkpoint, CheckpointError, Loader};
 use crate::engine::error::RunError;
 use crate::engine::journal::Event;
 use crate::maps::Findings;
 use crate::time::{Duration, Time};
 use crate::world::World;
+use crate::world::saving::compare;
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -37,6 +41,8 @@ pub(super) struct Plan {
     pub stops_on_objective: bool,
     pub record_every: u64,
     pub record_from: u64,
+    pub checkpoint_every: Option<u64>,
+
     pub resolved: Value,
     pub findings: Findings,
 }
@@ -46,9 +52,10 @@ pub(super) struct Plan {
 pub struct Run {
     pub(super) world: World,
     pub(super) plan: Plan,
-    /// How many times it has advanced.
-    advances: u64,
-    last_ticked: bool,
+    /// How many instants have run, time 0 included.
+    instants: u64,
+    /// The number of the current state, if it is one that can be recorded.
+    state_number: Option<u64>,
     pub(super) setup_time: std::time::Duration,
     pub(super) stepping_time: std::time::Duration,
     /// Living agents summed over ticks.
@@ -60,8 +67,8 @@ impl Run {
         Self {
             world,
             plan,
-            advances: 0,
-            last_ticked: false,
+            instants: 0,
+            state_number: None,
             setup_time,
             stepping_time: Default::default(),
             agent_steps: 0,
@@ -101,7 +108,7 @@ impl Run {
     /// Why the run has ended, if it has.
     pub fn stopped_by(&self) -> Option<StopReason> {
         let world = &self.world;
-        if self.advances == 0 {
+        if self.instants == 0 {
             None
         } else if self.plan.stops_on_objective
             && world.objective().is_some_and(|outcome| outcome.met.is_some())
@@ -123,12 +130,15 @@ impl Run {
             return Ok(Some(reason));
         }
         let (began, living) = (Instant::now(), self.world.population() as u64);
-        let next =
-            self.world.next_event().into_iter().chain(self.plan.end).min().filter(|_| self.advances > 0);
+        let event = if self.instants == 0 { Some(self.world.clock().now()) } else { self.world.next_event() };
+        let next = event.into_iter().chain(self.plan.end).min();
         let report =
             self.world.step_by(next.map_or(Duration::ZERO, |next| next - self.world.clock().now()))?;
-        self.advances += 1;
-        self.last_ticked = report.ticks > 0;
+        self.state_number = match self.world.clock().tick_length() {
+            Some(_) => (report.ticks > 0 || self.instants == 0).then(|| self.world.clock().tick()),
+            None => (next == event).then_some(self.instants),
+        };
+        self.instants += u64::from(next == event);
         self.agent_steps += report.ticks * living;
         self.stepping_time += began.elapsed();
         Ok(self.stopped_by())
@@ -144,13 +154,78 @@ impl Run {
     }
 
     /// Whether the `record` section asks for the current state. Without ticks, it counts instants.
+    /// A recorder adds the final state whatever this says.
     pub fn is_recorded(&self) -> bool {
-        let clock = self.world.clock();
-        let (counts, number) = match clock.tick_length() {
-            Some(_) => (self.last_ticked || self.advances == 1, clock.tick()),
-            None => (true, self.advances.saturating_sub(1)),
-        };
-        self.stopped_by().is_some()
-            || (counts && number >= self.plan.record_from && number % self.plan.record_every == 0)
+        self.state_number
+            .is_some_and(|number| number >= self.plan.record_from && number % self.plan.record_every == 0)
     }
+
+    /// The ticks between checkpoints, if the scenario asks for any.
+    pub fn checkpoint_every(&self) -> Option<u64> {
+        self.plan.checkpoint_every
+    }
+
+    /// The tick, or in a run without ticks the number of instants after time 0.
+    pub fn progress(&self) -> u64 {
+        self.world
+            .clock()
+            .tick_length()
+            .map_or(self.instants.saturating_sub(1), |_| self.world.clock().tick())
+    }
+
+    /// Whether the `checkpoint` section asks for the current state.
+    pub fn is_checkpoint_due(&self) -> bool {
+        self.state_number
+            .zip(self.plan.checkpoint_every)
+            .is_some_and(|(number, every)| number > 0 && number % every == 0)
+    }
+
+    /// Saves the run, for [`Scenario::resume`](super::Scenario::resume).
+    pub fn checkpoint(&self) -> Result<Checkpoint, RunError> {
+        let mut out = self.world.saved()?;
+        out.put(&(self.instants, self.state_number, self.settings()));
+        Ok(Checkpoint::new(out))
+    }
+
+    pub(super) fn load(&mut self, checkpoint: &Checkpoint) -> Result<(), CheckpointError> {
+        let mut saved = Loader(&checkpoint.state);
+        let mut settings: BTreeMap<String, String>;
+        self.world.load(&mut saved)?;
+        (self.instants, self.state_number, settings) = saved.take()?;
+        // A setting that an earlier release did not have keeps its default.
+        let own = self.settings();
+        settings = own.clone().into_iter().chain(settings).collect();
+        compare(&settings, &own)
+    }
+
+    /// Every value that decides the states or the rows, by its path. Files may move.
+    fn settings(&self) -> BTreeMap<String, String> {
+        let mut settings = leaves(
+            &self.plan.resolved,
+            &["name", "version", "plugins", "stop", "checkpoint", "limits", "sweep", "check"],
+        );
+        settings.retain(|path, _| !path.ends_with(".map`") && !path.ends_with(".file`"));
+        settings
+    }
+
+    /// The files that the scenario made it read, beside plugins.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.plan.findings.files
+    }
+}
+
+/// Each value that is no mapping, by its quoted path, but for those under some top-level keys.
+fn leaves(tree: &Value, left_out: &[&str]) -> BTreeMap<String, String> {
+    let kept = tree.as_object().into_iter().flatten().filter(|(key, _)| !left_out.contains(&key.as_str()));
+    let (mut open, mut leaves): (Vec<_>, BTreeMap<_, _>) =
+        (kept.map(|(key, value)| (key.clone(), value)).collect(), BTreeMap::new());
+    while let Some((path, value)) = open.pop() {
+        match value {
+            Value::Object(members) => {
+                open.extend(members.iter().map(|(key, inner)| (format!("{path}.{key}"), inner)))
+            }
+            _ => drop(leaves.insert(format!("`{path}`"), value.to_string())),
+        }
+    }
+    leaves
 }

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::file::File;
+use super::sweep::SweepSection;
 use crate::export::schema_of;
 use crate::plugin::{Kind, Registry};
 
@@ -37,11 +38,14 @@ pub(super) fn schema(registry: &Registry) -> Value {
             choice("", types.collect(), (kind == Kind::Communication).then_some("range"))
         });
     let mut root = schema_of::<File>();
-    close(&mut root, "#");
+    let mut sweep = schema_of::<SweepSection>();
+    sweep.as_object_mut().into_iter().for_each(|members| drop(members.shift_remove("$schema")));
+    [&mut root, &mut sweep].into_iter().for_each(|schema| close(schema, "#"));
     let keys = &mut root["properties"];
     keys["agents"]["additionalProperties"]["properties"]["algorithm"]["anyOf"] =
         json!([algorithm, { "type": "array", "minItems": 1, "items": algorithm }]);
     keys["space"]["anyOf"] = json!([space]);
+    keys["sweep"]["anyOf"] = json!([sweep, { "type": "null" }]);
     for (key, forms) in
         [("communication", communication), ("objective", objective), ("environment", environment)]
     {

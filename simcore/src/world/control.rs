@@ -137,6 +137,7 @@ impl World {
         let births: Result<_, _> = newborns.into_iter().enumerate().map(checked).collect();
         let first = swarm.population.ids.issued();
         self.engine.pending.births = births.map_err(InputError::new)?;
+        self.engine.swarm.tune();
         self.engine.apply().inspect_err(|error| self.failure = Some(error.clone()))?;
         Ok((first..self.engine.swarm.population.ids.issued()).map(AgentId).collect())
     }

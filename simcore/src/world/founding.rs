@@ -7,6 +7,7 @@ use super::names::Columns;
 use super::placement::{Placer, start_stream};
 use super::{Activation, Communication, Group, World};
 use crate::abi::{Cues, GroupFacts, Hook, Span, Trouble};
+use crate::checkpoint::CheckpointError;
 use crate::engine::cast::Cast;
 use crate::engine::crowd::Crowd;
 use crate::engine::effects::{Cause, Failure};
@@ -42,6 +43,9 @@ pub enum BuildError {
     /// A component failed while it was being made.
     #[error(transparent)]
     Run(#[from] RunError),
+    /// The checkpoint to go on from cannot be used.
+    #[error("cannot use the checkpoint: {0}")]
+    Checkpoint(#[from] CheckpointError),
 }
 
 pub(super) struct Description {

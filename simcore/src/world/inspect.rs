@@ -98,17 +98,8 @@ impl World {
 
     /// The components in use: the algorithms, objective, environment and communication model.
     pub fn components(&self) -> impl Iterator<Item = &Component> {
-        let solos = self.overseers().chain([self.engine.post.model()]).map(|solo| &solo.role);
+        let solos = self.engine.solos().map(|solo| &solo.role);
         self.engine.cast.roles.iter().flatten().chain(solos).map(|role| role.instance.component())
-    }
-
-    /// The objective and the environment.
-    fn overseers(&self) -> impl Iterator<Item = &Solo> {
-        self.engine
-            .goal
-            .iter()
-            .map(|goal| &goal.solo)
-            .chain(self.engine.keepers.iter().map(|keepers| &keepers.solo))
     }
 
     /// How many threads have been at work.
@@ -126,7 +117,7 @@ impl World {
     pub fn metrics(&self) -> Vec<(String, Option<f64>)> {
         let swarm = &self.engine.swarm;
         let statistics = self.columns.numeric().flat_map(|name| metrics::statistics(&swarm.population, name));
-        let declared = self.overseers().flat_map(Solo::metrics);
+        let declared = self.engine.solos().flat_map(Solo::metrics);
         self.metric_names()
             .zip(metrics::built_in(swarm).into_iter().chain(statistics).chain(declared))
             .collect()
@@ -140,11 +131,11 @@ impl World {
         let mut digester = Digester::new(&engine.swarm);
         digester.add_agents(&engine.cast.roles, &engine.proximity, &engine.post)?;
         engine.timers.queued().for_each(|timer| digester.add(&timer));
-        digester.add_messages(&engine.post)?;
+        digester.add_messages(&engine.post);
         digester.add(&engine.faults);
         digester.add(&self.objective().map(|outcome| outcome.met.map(|moment| moment.time)));
         digester.add_commons();
-        self.overseers().try_for_each(|solo| digester.add_solo(solo))?;
+        engine.solos().try_for_each(|solo| digester.add_solo(solo))?;
         Ok(digester.finish())
     }
 }

@@ -12,6 +12,7 @@ use crate::engine::journal::{Journal, NO_AGENT};
 use crate::engine::keepers::Keepers;
 use crate::engine::post::{Arrivals, Inboxes, Post, Surroundings};
 use crate::engine::proximity::Proximity;
+use crate::engine::solo::Solo;
 use crate::engine::stage::{Delivery, Script};
 use crate::engine::swarm::Swarm;
 use crate::engine::timers::Timers;
@@ -61,6 +62,13 @@ impl Engine {
         let events = [unsent, self.next_tick(), self.faults.next(), self.timers.next(), self.post.next()];
         let first = events.iter().fold(Time::NEVER, |first, event| first.min(event.unwrap_or(Time::NEVER)));
         (first < Time::NEVER).then_some(first)
+    }
+
+    /// The objective, the environment and the communication model.
+    pub fn solos(&self) -> impl Iterator<Item = &Solo> {
+        let overseers =
+            self.goal.iter().map(|goal| &goal.solo).chain(self.keepers.iter().map(|keepers| &keepers.solo));
+        overseers.chain([self.post.model()])
     }
 
     pub fn run_instant(&mut self, now: Time) -> Result<(), RunError> {

@@ -12,6 +12,7 @@ mod instant;
 mod link;
 mod names;
 mod placement;
+pub(crate) mod saving;
 
 pub use activation::Activation;
 pub use agent_view::AgentView;

@@ -4,7 +4,7 @@ mod plan;
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use plan::{Action, Party, Sides};
 pub use plan::{Agents, Fault};
@@ -21,24 +21,24 @@ use crate::space::Space;
 use crate::time::Time;
 
 /// Identifies a partition or a jam, so that it can be lifted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FaultId(u64);
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Outage {
     /// When the longest of the outages that cover the agent ends.
     until: Time,
     last_reported: Vec3,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 enum Barrier {
     Partition(Sides),
     Jam { centre: Vec3, radius: f64 },
 }
 
 /// Something that a fault does later.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 enum Change {
     Begin {
         action: Action,
@@ -51,7 +51,7 @@ enum Change {
     Lift(FaultId),
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Faults {
     random: Random,
     /// In one instant, ends come after beginnings, so that back-to-back outages leave no gap.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::naming::Named;
 use crate::engine::population::Population;
@@ -128,7 +128,7 @@ pub(super) fn check_jam(centre: Vec3, radius: f64) -> Result<(), InputError> {
         .ok_or_else(|| InputError::at("jam", "expected a finite centre and a radius of at least 0"))
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) enum Action {
     Disconnect(Party),
     Reconnect(Party),
@@ -137,13 +137,13 @@ pub(super) enum Action {
     Jam { centre: Vec3, radius: f64 },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Target {
     Agent(AgentId),
     Group(GroupId),
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) enum Party {
     Listed(Vec<Target>),
     Share(GroupId, f64),
@@ -204,7 +204,7 @@ impl Party {
 }
 
 /// The side of each agent and group of a partition. An agent's own entry outranks its group's.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Sides(BTreeMap<Target, usize>);
 
 impl Sides {

@@ -5,6 +5,7 @@ mod departure;
 mod inboxes;
 mod ledger;
 mod parcel;
+mod saving;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;

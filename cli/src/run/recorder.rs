@@ -1,0 +1,106 @@
+//! The agents, metrics and events tables, streamed to disk.
+
+use std::path::Path;
+
+use simcore::scenario::Run;
+use simcore::space::Graph;
+use simcore::{AttributeKind, AttributeValue, Name, World};
+
+use crate::failure::Failure;
+use crate::tables::Holds::{Count, Flag, Number, Text};
+use crate::tables::{Cell, Column, Format, Table, columns};
+
+pub const TABLES: [&str; 3] = ["agents", "metrics", "events"];
+
+/// Where each table stands. Zeros are the beginning.
+pub type Marks = [u64; 3];
+
+pub struct Recorder {
+    agents: Table,
+    metrics: Table,
+    events: Table,
+}
+
+impl Recorder {
+    pub fn open(folder: &Path, format: Format, world: &World, marks: Marks) -> Result<Self, Failure> {
+        let holds = |kind| match kind {
+            AttributeKind::Number => Number,
+            AttributeKind::Flag => Flag,
+            _ => Text,
+        };
+        let table = |nth: usize, own: &[Vec<Column>]| {
+            let all = [columns(Count, ["tick"]), columns(Number, ["time_s"]), own.concat()].concat();
+            Table::stream(folder, TABLES[nth], format, all, marks[nth])
+        };
+        let agents = [
+            columns(Count, ["id"]),
+            columns(Text, ["name", "group"]),
+            columns(Number, ["x", "y", "z", "vx", "vy", "vz"]),
+            columns(Flag, ["connected"]),
+            world.attributes().map(|(name, kind)| (name.into(), holds(kind))).collect(),
+            columns(Text, graph(world).map(|_| "node")),
+        ];
+        Ok(Self {
+            agents: table(0, &agents)?,
+            metrics: table(1, &[columns(Count, ["population"]), columns(Number, world.metric_names())])?,
+            events: table(2, &[columns(Text, ["kind", "agent", "other", "detail"])])?,
+        })
+    }
+
+    pub fn add_state(&mut self, world: &World) -> Result<(), Failure> {
+        let when = [Cell::Count(world.clock().tick()), Cell::Number(world.clock().now().as_secs_f64())];
+        for agent in world.agents() {
+            let name = agent.name();
+            let who = [Cell::Count(agent.id().number()), Cell::Name(&name), Cell::Text(agent.group())];
+            let motion = [agent.position(), agent.velocity()]
+                .into_iter()
+                .flat_map(|vector| vector.to_array().map(Cell::Number));
+            let attributes = world.attributes().map(|(name, _)| match agent.attribute(name) {
+                Some(AttributeValue::Number(number)) => Cell::Number(number),
+                Some(AttributeValue::Flag(flag)) => Cell::Flag(flag),
+                Some(AttributeValue::Text(text)) => Cell::Text(text),
+                _ => Cell::Empty,
+            });
+            self.agents.add(
+                when.into_iter()
+                    .chain(who)
+                    .chain(motion)
+                    .chain([Cell::Flag(agent.is_connected())])
+                    .chain(attributes)
+                    .chain(graph(world).and_then(|graph| graph.label_at(agent.position())).map(Cell::Text)),
+            )?;
+        }
+        let metrics = world.metrics().into_iter().map(|(_, value)| value.into());
+        self.metrics.add(when.into_iter().chain([Cell::Count(world.population() as u64)]).chain(metrics))
+    }
+
+    pub fn add_events(&mut self, run: &mut Run) -> Result<(), Failure> {
+        fn party(name: &Option<Name>) -> Cell<'_> {
+            name.as_ref().map_or(Cell::Empty, Cell::Name)
+        }
+        run.drain_events().try_for_each(|event| {
+            let when = [Cell::Count(event.at.tick), Cell::Number(event.at.time.as_secs_f64())];
+            let detail = event.detail.as_deref().map_or(Cell::Empty, Cell::Text);
+            self.events.add(when.into_iter().chain([
+                Cell::Text(event.kind.name()),
+                party(&event.agent),
+                party(&event.other),
+                detail,
+            ]))
+        })
+    }
+
+    /// Puts all rows so far on the disk, and returns where each table stands.
+    pub fn marks(&mut self) -> Result<Marks, Failure> {
+        Ok([self.agents.mark()?, self.metrics.mark()?, self.events.mark()?])
+    }
+
+    pub fn close(mut self, run: &mut Run) -> Result<(), Failure> {
+        self.add_events(run)?;
+        [self.agents, self.metrics, self.events].into_iter().try_for_each(Table::close)
+    }
+}
+
+fn graph(world: &World) -> Option<&Graph> {
+    world.space().downcast()
+}

@@ -1,0 +1,131 @@
+//! Hands a sweep's runs to worker processes, and replaces those that die.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::journal::{Entry, Journal};
+use super::plan::Plan;
+use super::serve::{Reply, Request};
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::progress::{Progress, is_interrupted};
+use crate::worker::{Death, Worker};
+
+/// Short runs are handed out in batches of about this long, so that no worker waits for each.
+const BATCH_TIME: Duration = Duration::from_millis(20);
+
+/// A worker that is started whenever there is none.
+pub struct Hand<'p> {
+    plan: &'p Plan,
+    folder: &'p Path,
+    worker: Option<Worker>,
+}
+
+impl<'p> Hand<'p> {
+    pub fn new(plan: &'p Plan, folder: &'p Path) -> Self {
+        Self { plan, folder, worker: None }
+    }
+
+    pub fn send(&mut self, request: &Request) -> Result<(), Failure> {
+        let hire = || {
+            let mut worker = Worker::start("sweep-worker")
+                .map_err(|error| Failure::Elsewhere(format!("cannot start a worker: {error}")))?;
+            worker.send(&(self.plan, self.folder));
+            Ok::<_, Failure>(worker)
+        };
+        let worker = self.worker.take().map_or_else(hire, Ok)?;
+        self.worker.insert(worker).send(request);
+        Ok(())
+    }
+
+    pub fn receive(&mut self) -> Result<Result<Reply, Death>, Failure> {
+        match self.worker.as_mut().expect("a request was sent").receive() {
+            Ok(Reply::Stuck(why)) => Err(Failure::Elsewhere(why)),
+            reply => Ok(reply.inspect_err(|_| self.worker = None)),
+        }
+    }
+
+    /// Does runs until `next` has no more. It is told how many are wanted.
+    fn work(&mut self, next: impl Fn(usize) -> Vec<u64>, progress: &Progress) -> Result<(), Failure> {
+        let (mut journal, mut wanted, mut suspect) = (Journal::new(self.folder), 1, None);
+        while let (mut batch, began) = (next(wanted), Instant::now())
+            && !batch.is_empty()
+        {
+            while !batch.is_empty() && !is_interrupted() {
+                let (done, death) = self.attempt(&batch, progress)?;
+                batch.drain(..done);
+                let error = match death {
+                    Some(Death::TimedOut) => {
+                        format!("it passed the time-out of {}", self.plan.sweep.timeout.unwrap_or_default())
+                    }
+                    // A run is blamed only if a fresh process dies on it too.
+                    Some(Death::Crashed(how))
+                        if suspect.replace(batch[0]) == Some(batch[0]) && !is_interrupted() =>
+                    {
+                        format!("it crashed: {how}")
+                    }
+                    _ => continue,
+                };
+                let (combination, seed) = self.plan.combination_and_seed(batch.remove(0));
+                journal.append(&Entry {
+                    combination: self.plan.key(combination),
+                    seed,
+                    outcome: Err(error),
+                })?;
+                progress.count_one();
+            }
+            wanted = if began.elapsed() < BATCH_TIME { 2 * wanted } else { wanted.div_ceil(2) };
+        }
+        Ok(())
+    }
+
+    /// How many of the runs were done, and what ended the worker on the next.
+    fn attempt(&mut self, runs: &[u64], progress: &Progress) -> Result<(usize, Option<Death>), Failure> {
+        self.send(&Request::Run(runs.into()))?;
+        for done in 0..runs.len() {
+            match self.receive()? {
+                Err(death) => return Ok((done, Some(death))),
+                Ok(_) if is_interrupted() => break,
+                Ok(_) => progress.count_one(),
+            }
+        }
+        Ok((runs.len(), None))
+    }
+}
+
+pub fn supervise(
+    plan: &Plan,
+    folder: &Path,
+    runs: impl Iterator<Item = u64> + Clone + Send,
+    jobs: usize,
+    output: Output,
+) -> Result<(), Failure> {
+    let count = runs.clone().count();
+    let (progress, queue, has_failed) =
+        (Progress::of_runs(count as u64, output), Mutex::new((runs, count)), AtomicBool::new(false));
+    let next = |wanted: usize| {
+        let (runs, left) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+        // Batches shrink toward the end, so that all workers finish together.
+        let size = if has_failed.load(Ordering::Relaxed) || is_interrupted() {
+            0
+        } else {
+            wanted.min(left.div_ceil(4 * jobs))
+        };
+        *left -= size;
+        runs.take(size).collect()
+    };
+    let work = || {
+        Hand::new(plan, folder)
+            .work(next, &progress)
+            .inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
+    };
+    std::thread::scope(|scope| {
+        let hands: Vec<_> =
+            (0..jobs.min(count)).map(|_| std::thread::Builder::new().spawn_scoped(scope, work)).collect();
+        hands
+            .into_iter()
+            .try_for_each(|hand| hand?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}

@@ -1,0 +1,123 @@
+//! Worker processes, which keep a plugin's crash or hang away from everything else.
+//!
+//! A request is a line of JSON on the worker's standard input. A reply is a marked line on its
+//! standard output, where a plugin may print too.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::plugins::SEARCH_PATH;
+
+const MARK: &[u8] = b"\x06dunlin\x06";
+/// The status of a worker whose job took too long, as that of `timeout`.
+const TIMED_OUT: i32 = 124;
+
+/// How a worker ended in the middle of a job.
+pub enum Death {
+    TimedOut,
+    /// With the system's words for it.
+    Crashed(String),
+}
+
+/// The supervisor's end.
+pub struct Worker {
+    child: Child,
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Worker {
+    pub fn start(command: &str) -> io::Result<Self> {
+        let mut process = Command::new(std::env::current_exe()?);
+        let mut child = process
+            .arg(command)
+            .env_remove(SEARCH_PATH)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        Ok(Self { child, requests, replies: BufReader::new(replies) })
+    }
+
+    /// If the worker has died, the next `receive` says so.
+    pub fn send(&mut self, request: &impl Serialize) {
+        let _ = self.requests.write_all((serde_json::json!(request).to_string() + "\n").as_bytes());
+    }
+
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Death> {
+        let mut line = Vec::new();
+        while self.replies.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+            let printed = line.windows(MARK.len()).position(|part| part == MARK).unwrap_or(line.len());
+            let _ = io::stderr().write_all(&line[..printed]);
+            if let Some(reply) =
+                line.get(printed + MARK.len()..).and_then(|reply| serde_json::from_slice(reply).ok())
+            {
+                return Ok(reply);
+            }
+            line.clear();
+        }
+        Err(match self.child.wait() {
+            Ok(status) if status.code() == Some(TIMED_OUT) => Death::TimedOut,
+            // Whether a core was dumped depends on the machine.
+            Ok(status) => Death::Crashed(status.to_string().replace(" (core dumped)", "")),
+            Err(error) => Death::Crashed(error.to_string()),
+        })
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// The worker's end. The process ends with its supervisor, even in the middle of a job.
+pub struct Supervisor {
+    requests: Receiver<String>,
+    deadline: Arc<Mutex<Option<Instant>>>,
+}
+
+impl Supervisor {
+    pub fn connect() -> Self {
+        let ((sender, requests), deadline) = (mpsc::channel(), Arc::new(Mutex::new(None)));
+        std::thread::spawn(move || {
+            let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
+            std::process::exit(0);
+        });
+        let watched = Arc::clone(&deadline);
+        std::thread::spawn(move || {
+            while watched
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .is_none_or(|deadline| Instant::now() < deadline)
+            {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            std::process::exit(TIMED_OUT);
+        });
+        Self { requests, deadline }
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<T> {
+        Ok(serde_json::from_str(&self.requests.recv().map_err(io::Error::other)?)?)
+    }
+
+    /// Does a job, and ends the process if that takes longer than the limit.
+    pub fn within<T>(&self, limit: Option<Duration>, job: impl FnOnce() -> T) -> T {
+        let set = |deadline| *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) = deadline;
+        set(limit.and_then(|limit| Instant::now().checked_add(limit)));
+        let done = job();
+        set(None);
+        done
+    }
+
+    pub fn reply(&self, reply: &impl Serialize) -> io::Result<()> {
+        io::stdout().write_all(&[MARK, &serde_json::to_vec(reply)?, b"\n"].concat())
+    }
+}

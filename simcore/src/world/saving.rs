@@ -1,0 +1,201 @@
+//! A world's state, into a checkpoint and out of one.
+
+use std::collections::BTreeMap;
+
+use super::instant::Engine;
+use super::{BuildError, World, WorldBuilder};
+use crate::abi::Body;
+use crate::checkpoint::{Checkpoint, CheckpointError, Loader, Saver, sound};
+use crate::engine::error::RunError;
+use crate::engine::journal::NO_AGENT;
+use crate::engine::solo::Solo;
+use crate::geometry::Vec3;
+use crate::id::GroupId;
+use crate::plugin::Role;
+
+impl World {
+    /// Saves the whole state, but for events that have not been drained. It fails if a private
+    /// state cannot be serialised.
+    pub fn checkpoint(&self) -> Result<Checkpoint, RunError> {
+        self.saved().map(Checkpoint::new)
+    }
+
+    pub(crate) fn saved(&self) -> Result<Saver, RunError> {
+        self.check_failure()?;
+        let (engine, mut out) = (&self.engine, Saver::default());
+        let (swarm, population) = (&engine.swarm, &engine.swarm.population);
+        out.put(&engine.identity());
+        out.put(&(swarm.clock.now, swarm.clock.tick, engine.timers_fired, engine.dead_still_needed));
+        engine.save_agents(&mut out)?;
+        out.put(&(&engine.timers, &engine.faults, &population.attributes.texts, &swarm.commons.texts));
+        out.put(&(&swarm.commons.values, &swarm.commons.cells));
+        engine.proximity.save(population.rows.len(), &mut out);
+        engine.post.save(population, &mut out);
+        engine.goal.iter().for_each(|goal| goal.save(&mut out));
+        for Solo { role, values, .. } in engine.solos() {
+            out.put(values);
+            (0..role.members())
+                .try_for_each(|member| engine.save_member(role, member, NO_AGENT, &mut out))?;
+        }
+        Ok(out)
+    }
+
+    /// After an error the world is of no use.
+    pub(crate) fn load(&mut self, saved: &mut Loader) -> Result<(), CheckpointError> {
+        let engine = &mut self.engine;
+        compare(&saved.take()?, &engine.identity())?;
+        (engine.swarm.clock.now, engine.swarm.clock.tick, engine.timers_fired, engine.dead_still_needed) =
+            saved.take()?;
+        engine.load_agents(saved)?;
+        let (population, commons) = (&mut engine.swarm.population, &mut engine.swarm.commons);
+        sound(engine.dead_still_needed <= population.rows.len() - population.living)?;
+        (engine.timers, engine.faults, population.attributes.texts, commons.texts) = saved.take()?;
+        saved.fill(&mut commons.values).and_then(|()| saved.fill(&mut commons.cells))?;
+        engine.proximity.load(population.rows.len(), saved)?;
+        engine.post.load(population.rows.len(), saved)?;
+        engine.goal.iter_mut().try_for_each(|goal| goal.load(saved))?;
+        let overseers = engine
+            .goal
+            .iter_mut()
+            .map(|goal| &mut goal.solo)
+            .chain(engine.keepers.iter_mut().map(|keepers| &mut keepers.solo));
+        for Solo { role, values, .. } in overseers.chain([engine.post.model_mut()]) {
+            let members = role.members();
+            role.rearrange(&[]);
+            saved.fill(values)?;
+            (0..members).try_for_each(|_| load_member(role, saved))?;
+        }
+        engine.journal.events.clear();
+        Ok(())
+    }
+}
+
+impl WorldBuilder {
+    /// Builds the world, and has it go on from a checkpoint of one with the same description.
+    ///
+    /// The seed, clock, bounds, groups, components and their declarations are compared. That the
+    /// walls and the parameters are the same is up to the caller.
+    pub fn resume(self, checkpoint: &Checkpoint) -> Result<World, BuildError> {
+        let mut world = self.build()?;
+        world.load(&mut Loader(&checkpoint.state))?;
+        Ok(world)
+    }
+}
+
+pub(crate) fn compare(
+    saved: &BTreeMap<String, String>,
+    own: &BTreeMap<String, String>,
+) -> Result<(), CheckpointError> {
+    let Some(key) = own.keys().chain(saved.keys()).find(|&key| saved.get(key) != own.get(key)) else {
+        return Ok(());
+    };
+    let [then, now] = [saved, own].map(|facts| facts.get(key).map_or("absent", String::as_str));
+    Err(CheckpointError::Foreign(format!("{key} was {then}, and is now {now}")))
+}
+
+impl Engine {
+    /// What must be the same for a saved state to make sense.
+    fn identity(&self) -> BTreeMap<String, String> {
+        let (swarm, clock) = (&self.swarm, self.swarm.clock);
+        let described = |role: &Role| {
+            let attributes: Vec<&str> =
+                role.instance.component().attributes().map(|(name, _)| name).collect();
+            format!(
+                "`{}` with state version {} and attributes [{}]",
+                role.name(),
+                role.description().state_version,
+                attributes.join(", ")
+            )
+        };
+        let [min, max] = [swarm.bounds.min(), swarm.bounds.max()].map(|corner| corner.to_array());
+        let facts = [
+            ("the seed's key", format!("{:016x}", self.random.key)),
+            ("the tick length in nanoseconds", clock.tick_length.as_nanos().to_string()),
+            ("the space", format!("{} from {min:?} to {max:?}", swarm.kind)),
+            ("the number of copies of the environment", swarm.society.copies().to_string()),
+        ];
+        let solos = self
+            .solos()
+            .map(|solo| (format!("the {}", solo.role.instance.component().kind()), described(&solo.role)));
+        let groups = swarm.population.groups.iter().zip(&self.cast.roles).map(|(group, roles)| {
+            (
+                format!("the group `{}`", group.name),
+                roles.iter().map(described).collect::<Vec<_>>().join(" and "),
+            )
+        });
+        facts.map(|(key, fact)| (key.to_owned(), fact)).into_iter().chain(solos).chain(groups).collect()
+    }
+
+    fn save_agents(&self, out: &mut Saver) -> Result<(), RunError> {
+        let population = &self.swarm.population;
+        out.put(&population.rows.len());
+        for body in (0..population.rows.len() as u32).map(|seat| population.body(seat)) {
+            out.put(&(
+                population.id(body.seat),
+                body.group,
+                population.number(body),
+                body.position,
+                body.velocity,
+                body.flags,
+            ));
+            out.put(population.attributes.of(body, population.keys(body.group)));
+            self.cast.roles[body.group.index()]
+                .iter()
+                .try_for_each(|role| self.save_member(role, body.member as usize, body.seat, out))?;
+        }
+        out.put(&population.ids.issued());
+        population.groups.iter().for_each(|group| out.put(&group.numbers.issued()));
+        Ok(())
+    }
+
+    fn load_agents(&mut self, saved: &mut Loader) -> Result<(), CheckpointError> {
+        let swarm = &mut self.swarm;
+        swarm.empty();
+        self.cast.roles.iter_mut().flatten().for_each(|role| role.rearrange(&[]));
+        let mut crowd = swarm.crowd.take();
+        for _ in 0..saved.take::<usize>()? {
+            let (id, group, number, position, velocity, flags): (u64, GroupId, u64, Vec3, Vec3, u16) =
+                saved.take()?;
+            sound(group.index() < self.cast.roles.len() && velocity.is_finite())?;
+            if !swarm.space.is_free(position) {
+                return Err(CheckpointError::Foreign(
+                    "one of its agents stands where there is now a wall".into(),
+                ));
+            }
+            swarm.population.ids.skip_to(id)?;
+            swarm.population.groups[group.index()].numbers.skip_to(number)?;
+            let (first_value, (seat, _)) =
+                (swarm.population.attributes.values.len(), swarm.add(group, position, velocity));
+            if flags & Body::DEAD != 0 {
+                swarm.kill(seat);
+            } else if let Some(crowd) = &mut crowd {
+                sound(crowd.is_vacant(position)).map(|()| crowd.enter(position))?;
+            }
+            swarm.edit(seat, |body| body.flags = flags);
+            saved.fill(&mut swarm.population.attributes.values[first_value..])?;
+            self.cast.roles[group.index()].iter_mut().try_for_each(|role| load_member(role, saved))?;
+        }
+        swarm.crowd = crowd;
+        swarm.population.ids.skip_to(saved.take()?)?;
+        swarm.population.groups.iter_mut().try_for_each(|group| group.numbers.skip_to(saved.take()?))
+    }
+
+    fn save_member(&self, role: &Role, member: usize, seat: u32, out: &mut Saver) -> Result<(), RunError> {
+        let mut state = Vec::new();
+        role.states.save(member, &mut state).map_err(|why| {
+            self.swarm.failure_of(role.name(), seat, format!("its state cannot be serialised: {why}"))
+        })?;
+        out.put(&(role.random(member), state));
+        Ok(())
+    }
+}
+
+fn load_member(role: &mut Role, saved: &mut Loader) -> Result<(), CheckpointError> {
+    let (random, state) = saved.take()?;
+    role.restore(random, state).map_err(|why| {
+        CheckpointError::Foreign(format!(
+            "`{}` cannot read its saved state ({why}); a changed state needs a new `STATE_VERSION`",
+            role.name()
+        ))
+    })
+}
