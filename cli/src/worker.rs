@@ -4,8 +4,8 @@
 //! standard output, where a plugin may print too.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -29,7 +29,7 @@ pub enum Death {
 pub struct Worker {
     child: Child,
     requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
+    lines: Receiver<Vec<u8>>,
 }
 
 impl Worker {
@@ -42,7 +42,10 @@ impl Worker {
             .stdout(Stdio::piped())
             .spawn()?;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Ok(Self { child, requests, replies: BufReader::new(replies) })
+        let (sender, lines) = mpsc::sync_channel(1024);
+        let mut printed = BufReader::new(replies).split(b'\n').map_while(Result::ok);
+        std::thread::Builder::new().spawn(move || printed.try_for_each(|line| sender.send(line)))?;
+        Ok(Self { child, requests, lines })
     }
 
     /// If the worker has died, the next `receive` says so.
@@ -51,16 +54,21 @@ impl Worker {
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Death> {
-        let mut line = Vec::new();
-        while self.replies.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-            let printed = line.windows(MARK.len()).position(|part| part == MARK).unwrap_or(line.len());
-            let _ = io::stderr().write_all(&line[..printed]);
-            if let Some(reply) =
-                line.get(printed + MARK.len()..).and_then(|reply| serde_json::from_slice(reply).ok())
-            {
+        loop {
+            let line = match self.lines.recv_timeout(Duration::from_millis(200)) {
+                Ok(line) => line,
+                // A process that a plugin started can keep the pipe open after the worker has died.
+                Err(RecvTimeoutError::Timeout) if matches!(self.child.try_wait(), Ok(None)) => continue,
+                Err(_) => break,
+            };
+            let Some(mark) = line.windows(MARK.len()).position(|part| part == MARK) else {
+                let _ = io::stderr().write_all(&[&line[..], b"\n"].concat());
+                continue;
+            };
+            let _ = io::stderr().write_all(&line[..mark]);
+            if let Ok(reply) = serde_json::from_slice(&line[mark + MARK.len()..]) {
                 return Ok(reply);
             }
-            line.clear();
         }
         Err(match self.child.wait() {
             Ok(status) if status.code() == Some(TIMED_OUT) => Death::TimedOut,

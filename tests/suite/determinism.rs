@@ -3,7 +3,9 @@
 use dunlin_tests::{STANDARD, bundled, library};
 use proptest::prelude::*;
 use simcore::scenario::{Run, Scenario};
-use simcore::{Digest, Duration, EventKind, Execution, Origin, Registry, Time};
+use simcore::{
+    Checkpoint, Digest, Duration, Event, EventKind, Execution, MessageCounts, Origin, Outcome, Registry, Time,
+};
 
 use crate::harness::{executions, finish, scenario, seeded, start};
 
@@ -114,6 +116,50 @@ proptest! {
         }
         world.step_by(end - world.clock().now()).unwrap();
         prop_assert_eq!(world.digest().unwrap(), digest(scenario.start(&bundled()).unwrap()));
+    }
+}
+
+/// Goes on from the bytes of a checkpoint after every `every` advances, and returns all that can be seen.
+fn with_restarts(
+    scenario: &mut Scenario,
+    every: usize,
+) -> (Vec<Event>, MessageCounts, Option<Outcome>, Digest) {
+    let (registry, mut events) = (bundled(), Vec::new());
+    let mut run = scenario.keep_events().start(&registry).unwrap();
+    for advances in 0.. {
+        events.extend(run.drain_events());
+        if advances % every == 0 && every < usize::MAX {
+            run = scenario
+                .resume(&registry, &Checkpoint::from_bytes(&run.checkpoint().unwrap().to_bytes()).unwrap())
+                .unwrap();
+        }
+        if run.advance().unwrap().is_some() {
+            break;
+        }
+    }
+    events.extend(run.drain_events());
+    (events, run.world().messages(), run.world().objective().cloned(), digest(run))
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn going_on_from_a_checkpoint_changes_nothing(mut scenario in menageries(), restarts in 3..12_usize) {
+        scenario.set("objective.radius", "12").unwrap().set("agents.bird.count", "15").unwrap();
+        let mut run = scenario.start(&bundled()).unwrap();
+        let advances = std::iter::from_fn(|| run.advance().unwrap().is_none().then_some(())).count();
+        prop_assert!(with_restarts(&mut scenario, advances / restarts + 1) == with_restarts(&mut scenario, usize::MAX));
+    }
+}
+
+#[test]
+fn a_checkpoint_holds_births_deaths_and_fields() {
+    for activation in ACTIVATIONS {
+        let mut pasture = scenario(&format!(
+            "{PASTURE}\nactivation: {activation}\npartitions: {{ count: 2, synchronised: false }}"
+        ));
+        assert!(with_restarts(&mut pasture, 7) == with_restarts(&mut pasture, usize::MAX), "{activation}");
     }
 }
 

@@ -64,12 +64,12 @@ pub struct Axes<'p> {
 impl<'p> Axes<'p> {
     pub fn of(plan: &'p Plan) -> Self {
         let holds = |values: &[Value]| match values.iter() {
-all if all.clone().all(|value| value.as_i64() >= Some(0)) => Count,
-all if all.clone().all(Value::is_number) => Number,
-all if all.clone().all(Value::is_boolean) => Flag,
-_ => Text,
-};
-let axes = plan.sweep.axes.iter();
+            all if all.clone().all(|value| value.as_i64() >= Some(0)) => Count,
+            all if all.clone().all(Value::is_number) => Number,
+            all if all.clone().all(Value::is_boolean) => Flag,
+            _ => Text,
+        };
+        let axes = plan.sweep.axes.iter();
         let texts = axes.clone().map(|(_, values)| values.iter().map(spelled).collect()).collect();
         Self { plan, columns: axes.map(|(path, values)| (path.clone(), holds(values))).collect(), texts }
     }

@@ -69,7 +69,7 @@ fn as_yaml(value: &Value) -> String {
 fn shown(estimate: Estimate, number: impl Fn(f64) -> String, beyond: &str) -> Value {
     let [value, low, high] = estimate.parts().map(|part| part.map_or(beyond.into(), &number));
     let excludes_zero = estimate.low.zip(estimate.high).is_some_and(|(low, high)| low > 0.0 || high < 0.0);
-    json!({ "value": value, "interval": estimate.low.map_or(String::new(), |_| format!("{low} to {high}")), "excludes_zero": excludes_zero })
+    json!({ "value": value, "interval": if estimate.low == estimate.high { String::new() } else { format!("{low} to {high}") }, "excludes_zero": excludes_zero })
 }
 
 fn percent(share: f64) -> String {

@@ -7,6 +7,7 @@
 mod comparisons;
 mod contender;
 mod race;
+mod sweeps;
 
 use clap::Parser;
 
@@ -28,10 +29,14 @@ struct Options {
 
 fn main() {
     let options = Options::parse();
-    for (name, describe) in comparisons::ALL {
-        if options.names.is_empty() || options.names.iter().any(|wanted| name.contains(wanted)) {
-            println!("\n{name}");
-            describe(options.floor.as_deref()).run(options.rounds);
-        }
+    let announces = |name: &str| {
+        let is_wanted = options.names.is_empty() || options.names.iter().any(|wanted| name.contains(wanted));
+        is_wanted.then(|| println!("\n{name}")).is_some()
+    };
+    if announces("sweeps") {
+        sweeps::compare(options.rounds);
+    }
+    for (_, describe) in comparisons::ALL.iter().filter(|(name, _)| announces(name)) {
+        describe(options.floor.as_deref()).run(options.rounds);
     }
 }

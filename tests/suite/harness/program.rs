@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
 
+use parquet::file::reader::SerializedFileReader;
+use parquet::record::Row;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -47,6 +49,37 @@ impl Folder {
     #[track_caller]
     pub fn json(&self, arguments: &[&str]) -> Value {
         self.dunlin(&[arguments, &["--json"]].concat()).json()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Starts a command, and kills it outright once it has got so far. False if it ended first.
+    pub fn kill_when(&self, arguments: &[&str], has_got_far: impl Fn() -> bool) -> bool {
+        let mut child = self.command(arguments).arg("--quiet").spawn().unwrap();
+        while child.try_wait().unwrap().is_none() && !has_got_far() {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        child.kill().and_then(|()| child.wait()).unwrap().code().is_none()
+    }
+
+    /// The files in a folder that are not hidden, in order; none if there is no such folder.
+    pub fn files(&self, folder: &str) -> Vec<PathBuf> {
+        let entries = self.path(folder).read_dir().into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries
+            .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+            .map(|entry| entry.path())
+            .collect();
+        files.sort();
+        files
+    }
+
+    /// The rows of a Parquet file, or of a folder of them.
+    pub fn parquet(&self, name: &str) -> Vec<Row> {
+        let files = if self.path(name).is_dir() { self.files(name) } else { vec![self.path(name)] };
+        let readers = files.iter().map(|file| SerializedFileReader::try_from(file.as_path()).unwrap());
+        readers.flatten().map(Result::unwrap).collect()
     }
 
     /// The rows of a CSV file, which must all be as long as its header.

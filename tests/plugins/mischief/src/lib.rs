@@ -58,6 +58,9 @@ enum Misdeed {
     InfiniteMove,
     UndeclaredAttribute,
     Formula,
+    Segfault,
+    Hang,
+    Chatter,
 }
 
 impl Agent for Saboteur {
@@ -74,6 +77,9 @@ impl Agent for Saboteur {
         let plot = ctx.params();
         if ctx.clock().tick() == plot.tick && ctx.id().number() >= plot.from_id {
             match plot.misdeed {
+                Misdeed::Segfault => segfault(),
+                Misdeed::Hang => std::thread::sleep(std::time::Duration::MAX),
+                Misdeed::Chatter => print!("a line\nand half of one"),
                 Misdeed::Panic => panic!("the wheels came off"),
                 Misdeed::NanVelocity => ctx.set_velocity(Vec3::ZERO.normalize()),
                 Misdeed::InfiniteMove => ctx.move_by(xy(f64::INFINITY, 0.0)),
@@ -82,6 +88,13 @@ impl Agent for Saboteur {
             }
         }
     }
+}
+
+/// Rust's handler passes the first signal over, since no access caused it, and then stands aside.
+fn segfault() {
+    let _ = std::process::Command::new("sh")
+        .args(["-c", "while kill -SEGV $PPID; do sleep 0.05; done 2>/dev/null"])
+        .status();
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,0 +1,146 @@
+//! Runs that are stopped and picked up again, and their tables in both formats.
+
+use std::fs;
+
+use parquet::record::Field;
+use simcore::{Checkpoint, CheckpointError};
+
+use crate::harness::{Folder, Script, assert_says, heard, seconds, square};
+
+const RUN: &str = "
+stop: { ticks: 120 }
+checkpoint: { every: 10 }
+record: { every: 7, events: [message] }
+space: { type: continuous, size: [200, 200] }
+agents:
+  drone: { count: 20, algorithm: [heatmap_walk, { type: gossip, source: drone-0 }] }
+communication: { delay: 1500ms, jitter: 2s, loss: { type: gilbert_elliott, to_bad: 0.1, to_good: 0.3 } }
+faults: [{ at: 40s, disconnect: { group: drone, share: 0.25 }, for: 30s }]
+";
+const TABLES: [&str; 3] = ["agents", "metrics", "events"];
+
+#[track_caller]
+fn assert_same_tables(folder: &Folder, outs: [&str; 2], format: &str) {
+    for name in TABLES {
+        let [first, second] = outs.map(|out| format!("{out}/{name}.{format}"));
+        let is_same = if format == "csv" {
+            folder.read(&first) == folder.read(&second)
+        } else {
+            folder.parquet(&first) == folder.parquet(&second)
+        };
+        assert!(is_same, "{first} and {second} differ");
+    }
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_leaves_the_tables_of_one_that_is_not() {
+    for format in ["csv", "parquet"] {
+        let folder = Folder::with(RUN);
+        let digest = folder.json(&["run", "s.yaml", "--out", "whole", "--format", format])["digest"].clone();
+        let newest = || {
+            folder
+                .files("cut/checkpoints")
+                .last()
+                .map_or(0, |file| file.file_stem().unwrap().to_string_lossy().parse().unwrap())
+        };
+        folder.kill_when(&["run", "s.yaml", "--out", "cut", "--format", format], || {
+            folder.path("cut/scenario.yaml").exists()
+        });
+        let kill = |&(tick, pause): &(u64, u64)| {
+            folder.kill_when(&["resume", "cut"], || {
+                newest() >= tick && (std::thread::sleep(std::time::Duration::from_micros(pause)), true).1
+            })
+        };
+        assert!([(10, 0), (30, 700), (50, 2000), (80, 4500)].into_iter().filter(kill).count() > 0);
+        assert_eq!(folder.json(&["resume", "cut"])["digest"], digest);
+        assert_same_tables(&folder, ["whole", "cut"], format);
+    }
+}
+
+#[test]
+fn a_finished_run_goes_further_and_takes_back_its_final_row() {
+    for (clock, first, then) in
+        [("1s", "stop={ticks: 33}", "stop={ticks: 60}"), ("none", "stop={time: 2.2}", "stop={time: 5}")]
+    {
+        let (folder, clock) = (Folder::with(RUN), format!("clock.tick={clock}"));
+        folder.json(&["run", "s.yaml", "--out", "whole", "--set", &clock, "--set", then]);
+        folder.json(&["run", "s.yaml", "--out", "cut", "--set", &clock, "--set", first]);
+        folder.json(&["resume", "cut", "--set", then]);
+        folder.json(&["resume", "cut"]);
+        assert_same_tables(&folder, ["whole", "cut"], "csv");
+    }
+}
+
+#[test]
+fn a_damaged_or_foreign_checkpoint_is_refused_with_the_way_to_the_last_good_one() {
+    let folder = Folder::with(RUN);
+    let digest = folder.json(&["run", "s.yaml", "--out", "out"])["digest"].clone();
+    folder.json(&["run", "s.yaml", "--out", "other", "--set", "communication.delay=1s"]);
+    let [good, newest] = &folder.files("out/checkpoints")[..] else { panic!("two are kept") };
+    let (whole, good) =
+        (fs::read(newest).unwrap(), format!("out/checkpoints/{}", good.file_name().unwrap().display()));
+    let spoiled = [
+        (whole[..whole.len() / 2].to_vec(), "truncated"),
+        (Vec::new(), "truncated"),
+        (b"name: a scenario".into(), "not a Dunlin checkpoint"),
+        ([&whole[..8], &[9], &whole[9..]].concat(), "format 9"),
+        (fs::read(&folder.files("other/checkpoints")[1]).unwrap(), "`communication.delay` was \"1s\""),
+    ];
+    for (bytes, complaint) in spoiled {
+        fs::write(newest, bytes).unwrap();
+        folder
+            .dunlin(&["resume", "out"])
+            .assert_fails(2, &[complaint, &format!("dunlin resume out --from {good}")]);
+    }
+    assert_eq!(folder.json(&["resume", "out", "--from", &good])["digest"], digest);
+    folder.dunlin(&["resume", "out", "--seed", "3"]).assert_fails(2, &["seed"]);
+    folder.dunlin(&["resume", "out", "--set", "stop.ticks=5"]).assert_fails(2, &["tick 120"]);
+    folder.dunlin(&["resume", "."]).assert_fails(2, &["not the folder of a run"]);
+    folder.write("out/agents.csv", "tick");
+    folder.dunlin(&["resume", "out"]).assert_fails(2, &["`agents` table"]);
+}
+
+#[test]
+fn a_library_user_saves_a_world_and_goes_on_with_its_timers() {
+    let alarm =
+        || Script::default().on_new(|ctx| ctx.set_periodic_timer(simcore::Timer(1), seconds(1), seconds(2)));
+    let (mut world, folder) = (square().group(alarm().group("a", 1)).build().unwrap(), Folder::with(""));
+    world.step_by(seconds(2)).unwrap();
+    world.checkpoint().unwrap().save(folder.path("saved")).unwrap();
+    let checkpoint = Checkpoint::open(folder.path("saved")).unwrap();
+    let mut resumed = square().group(alarm().group("a", 1)).resume(&checkpoint).unwrap();
+    resumed.step_by(seconds(2)).unwrap();
+    assert_eq!(heard(&resumed, "a-0"), ["1 timer 1", "3 timer 1"]);
+    assert_says(
+        &square().group(alarm().group("b", 1)).resume(&checkpoint).unwrap_err().to_string(),
+        &["the group `b` was absent"],
+    );
+    let mut flipped = checkpoint.to_bytes();
+    flipped[40] ^= 1;
+    assert_eq!(Checkpoint::from_bytes(&flipped).unwrap_err(), CheckpointError::Damaged);
+}
+
+#[test]
+fn parquet_holds_the_values_of_the_csv_with_their_types() {
+    let folder = Folder::with(RUN);
+    for format in ["csv", "parquet"] {
+        folder.json(&["run", "s.yaml", "--out", format, "--format", format]);
+    }
+    for name in TABLES {
+        let (texts, rows) =
+            (folder.table(&format!("csv/{name}.csv")), folder.parquet(&format!("parquet/{name}.parquet")));
+        assert_eq!((texts.len(), texts[0].len()), (rows.len(), rows[0].len()));
+        for (column, field, text) in rows.iter().zip(&texts).flat_map(|(row, texts)| {
+            row.get_column_iter().map(|(column, field)| (column, field, &texts[column]))
+        }) {
+            let expected = match column.as_str() {
+                _ if text.is_empty() => Field::Null,
+                "tick" | "id" | "population" => Field::Long(text.parse().unwrap()),
+                "connected" | "informed" => Field::Bool(text.parse().unwrap()),
+                "name" | "group" | "kind" | "agent" | "other" | "detail" => Field::Str(text.clone()),
+                _ => Field::Double(text.parse().unwrap()),
+            };
+            assert_eq!(*field, expected, "{column}");
+        }
+    }
+}
