@@ -38,6 +38,18 @@ pub enum Command {
     /// Do one share of the sweep that a folder describes
     #[command(hide = true)]
     SweepShare { folder: PathBuf, shard: Shard },
+    /// Look for the smallest world that breaks a law, or a property of the `check` section
+    Check(CheckArguments),
+    /// Judge a check's cases as its supervisor asks on standard input
+    #[command(hide = true)]
+    CheckWorker,
+    /// Find the first tick, agent and column in which two recorded runs differ
+    Diff {
+        /// The folder of one run
+        first: PathBuf,
+        /// The folder of the other
+        second: PathBuf,
+    },
     /// Load everything that a scenario needs, and run nothing
     Validate(ScenarioArguments),
     /// List the components, or one component's parameters
@@ -113,6 +125,18 @@ pub struct SweepArguments {
     /// Pass an argument to sbatch, as in --sbatch-arg=--time=30 (repeatable)
     #[arg(long, value_name = "ARG", requires = "slurm", allow_hyphen_values = true)]
     pub sbatch_arg: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    #[command(flatten)]
+    pub scenario: ScenarioArguments,
+    /// Save a counterexample in this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// How many cases are judged at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
 }
 
 /// One of several equal shares. The last may also be called the 0th.

@@ -27,6 +27,9 @@ pub enum Failure {
     /// Trouble in a worker or in Slurm.
     #[error("{0}")]
     Elsewhere(String),
+    /// A check failed or two runs differ, as the output has said.
+    #[error("it does not hold")]
+    Reported,
     /// The summary has already said so.
     #[error("interrupted")]
     Interrupted,
@@ -56,6 +59,7 @@ impl Failure {
     pub fn report(self, output: Output) -> ExitCode {
         let status = match self {
             Self::Interrupted => return INTERRUPTED.into(),
+            Self::Reported => return ExitCode::FAILURE,
             Self::File(_) | Self::Input(_) => 2,
             Self::Run(_) | Self::Write { .. } | Self::System(_) | Self::Elsewhere(_) => 1,
         };

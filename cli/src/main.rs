@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod check;
+mod diff;
 mod failure;
 mod list;
 mod manifest;
@@ -28,6 +30,9 @@ fn main() -> ExitCode {
         Command::Sweep(arguments) => sweep::sweep(&arguments, &plugin, &registry, output),
         Command::SweepWorker => sweep::serve(registry),
         Command::SweepShare { folder, shard } => sweep::share(&folder, shard, output),
+        Command::Check(arguments) => check::check(&arguments, &registry, output),
+        Command::CheckWorker => check::serve(registry),
+        Command::Diff { first, second } => diff::diff([&first, &second], output),
         Command::Validate(arguments) => validate::validate(&arguments, &registry, output),
         Command::List { name } => list::list(name.as_deref(), &registry, output),
         Command::New(arguments) => new::new(&arguments, output),

@@ -9,9 +9,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use simcore::scenario::Run;
-use simcore::{Origin, write_atomically};
+use simcore::write_atomically;
 
 use crate::failure::Failure;
+use crate::plugins::library_of;
 use crate::tables::Format;
 
 pub const MANIFEST: &str = "manifest.json";
@@ -40,10 +41,8 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn of(run: &Run) -> Self {
-        let library =
-            |origin: &Origin| if let Origin::Library(path) = origin { Some(path.clone()) } else { None };
         let components =
-            run.world().components().map(|component| (component.name().into(), library(component.origin())));
+            run.world().components().map(|component| (component.name().into(), library_of(component)));
         Self { files: run.files().into(), components: components.collect() }
     }
 

@@ -1,9 +1,10 @@
 //! The plugins that the binary carries, and those that the command line and environment add.
 
+use std::collections::BTreeSet;
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 
-use simcore::{LoadError, PluginTable, Registry};
+use simcore::{Component, LoadError, Origin, PluginTable, Registry};
 
 use crate::failure::Failure;
 
@@ -37,4 +38,13 @@ fn load_entry(registry: &mut Registry, entry: &Path) -> Result<(), LoadError> {
         Err(LoadError::NotAPlugin { .. }) => Ok(()),
         outcome => outcome,
     })
+}
+
+pub fn library_of(component: &Component) -> Option<PathBuf> {
+    if let Origin::Library(path) = component.origin() { Some(path.clone()) } else { None }
+}
+
+/// Those that have been loaded, for a worker to load too.
+pub fn libraries(registry: &Registry) -> Vec<PathBuf> {
+    registry.components().filter_map(library_of).collect::<BTreeSet<_>>().into_iter().collect()
 }

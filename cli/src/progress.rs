@@ -12,6 +12,8 @@ use crate::output::Output;
 
 const COUNTED: &str = "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left";
 
+const OPEN_ENDED: &str = "{spinner} {human_pos} {msg} in {elapsed}";
+
 static INTERRUPT: AtomicBool = AtomicBool::new(false);
 
 /// From now on the first Ctrl-C asks the run to stop, and a second ends a run that is stuck.
@@ -37,13 +39,17 @@ impl Progress {
         let unit = if clock.tick_length().is_some() { "ticks" } else { "ms" };
         let (bar, template) = match run.end() {
             Some(end) => (ProgressBar::new(position(clock, end)), COUNTED),
-            None => (ProgressBar::no_length(), "{spinner} {human_pos} {msg} in {elapsed}"),
+            None => (ProgressBar::no_length(), OPEN_ENDED),
         };
         Self::shown(bar, template, unit, output)
     }
 
-    pub fn of_runs(runs: u64, output: Output) -> Self {
-        Self::shown(ProgressBar::new(runs), COUNTED, "runs", output)
+    pub fn counting(count: u64, unit: &'static str, output: Output) -> Self {
+        Self::shown(ProgressBar::new(count), COUNTED, unit, output)
+    }
+
+    pub fn open_ended(unit: &'static str, output: Output) -> Self {
+        Self::shown(ProgressBar::no_length(), OPEN_ENDED, unit, output)
     }
 
     fn shown(bar: ProgressBar, template: &str, unit: &'static str, output: Output) -> Self {

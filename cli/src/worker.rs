@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::failure::Failure;
 use crate::plugins::SEARCH_PATH;
 
 const MARK: &[u8] = b"\x06dunlin\x06";
@@ -25,15 +26,43 @@ pub enum Death {
     Crashed(String),
 }
 
-/// The supervisor's end.
+/// The supervisor's end: a process that is started whenever there is none, and greeted first.
 pub struct Worker {
+    command: &'static str,
+    greeting: serde_json::Value,
+    process: Option<Process>,
+}
+
+impl Worker {
+    pub fn new(command: &'static str, greeting: &impl Serialize) -> Result<Self, Failure> {
+        Ok(Self { command, greeting: serde_json::to_value(greeting).map_err(Failure::input)?, process: None })
+    }
+
+    pub fn send(&mut self, request: &impl Serialize) -> Result<(), Failure> {
+        let hire = || {
+            let mut process = Process::start(self.command)
+                .map_err(|error| Failure::Elsewhere(format!("cannot start a worker: {error}")))?;
+            process.send(&self.greeting);
+            Ok::<_, Failure>(process)
+        };
+        let process = self.process.take().map_or_else(hire, Ok)?;
+        self.process.insert(process).send(request);
+        Ok(())
+    }
+
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Death> {
+        self.process.as_mut().expect("a request was sent").receive().inspect_err(|_| self.process = None)
+    }
+}
+
+struct Process {
     child: Child,
     requests: ChildStdin,
     lines: Receiver<Vec<u8>>,
 }
 
-impl Worker {
-    pub fn start(command: &str) -> io::Result<Self> {
+impl Process {
+    fn start(command: &str) -> io::Result<Self> {
         let mut process = Command::new(std::env::current_exe()?);
         let mut child = process
             .arg(command)
@@ -79,7 +108,7 @@ impl Worker {
     }
 }
 
-impl Drop for Worker {
+impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
@@ -117,9 +146,9 @@ impl Supervisor {
     }
 
     /// Does a job, and ends the process if that takes longer than the limit.
-    pub fn within<T>(&self, limit: Option<Duration>, job: impl FnOnce() -> T) -> T {
+    pub fn within<T>(&self, limit: Option<simcore::Duration>, job: impl FnOnce() -> T) -> T {
         let set = |deadline| *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) = deadline;
-        set(limit.and_then(|limit| Instant::now().checked_add(limit)));
+        set(limit.and_then(|limit| Instant::now().checked_add(Duration::from_nanos(limit.as_nanos()))));
         let done = job();
         set(None);
         done
@@ -128,4 +157,23 @@ impl Supervisor {
     pub fn reply(&self, reply: &impl Serialize) -> io::Result<()> {
         io::stdout().write_all(&[MARK, &serde_json::to_vec(reply)?, b"\n"].concat())
     }
+}
+
+/// Runs `work` on this many threads, each of which tends one worker.
+pub fn in_parallel<T: Send>(
+    jobs: usize,
+    work: impl Fn() -> Result<T, Failure> + Sync,
+) -> Result<Vec<T>, Failure> {
+    std::thread::scope(|scope| {
+        let hands: Vec<_> =
+            (0..jobs).map(|_| std::thread::Builder::new().spawn_scoped(scope, &work)).collect();
+        hands
+            .into_iter()
+            .map(|hand| hand?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

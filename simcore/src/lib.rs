@@ -69,6 +69,8 @@ mod random;
 mod time;
 mod view;
 
+#[cfg(feature = "check")]
+pub mod check;
 #[cfg(feature = "host")]
 mod checkpoint;
 #[cfg(feature = "host")]

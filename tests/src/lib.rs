@@ -63,6 +63,8 @@ pub fn bundled() -> Registry {
 mod manual {
     #[doc = include_str!("../../docs/library.md")]
     struct Library;
+    #[doc = include_str!("../../docs/checks.md")]
+    struct Checks;
     #[doc = include_str!("../../docs/traits.md")]
     struct Traits;
 }

@@ -68,8 +68,7 @@ pub fn sweep(
             )?;
             job = slurm::job_in_queue(folder)?;
         } else {
-            let cores =
-                || std::thread::available_parallelism().map_or(1, usize::from).div_ceil(plan.threads.into());
+            let cores = || crate::worker::cores().div_ceil(plan.threads.into());
             let shard = arguments.shard.unwrap_or(Shard { index: 0, count: 1 });
             supervise(
                 &plan,
@@ -147,7 +146,7 @@ fn try_combinations(
     output: Output,
 ) -> Result<(Inputs, String), Failure> {
     let (mut hand, mut all, mut first, mut doubts) =
-        (Hand::new(plan, Path::new("")), Inputs::default(), None, Vec::new());
+        (Hand::new(plan, Path::new(""))?, Inputs::default(), None, Vec::new());
     for combination in 0..plan.sweep.combinations() {
         hand.send(&Request::Try(combination))?;
         match hand.receive()? {

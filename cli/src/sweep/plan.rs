@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use simcore::Registry;
 use simcore::scenario::{Scenario, Sweep};
-use simcore::{Origin, Registry};
 
 use crate::arguments::ScenarioArguments;
 use crate::failure::Failure;
 use crate::manifest::{VERSION, hash_of, save};
+use crate::plugins::libraries;
 
 pub const PLAN: &str = "sweep.json";
 /// Top-level keys that decide nothing of a run's row, or that the plan holds in another form.
@@ -43,20 +44,9 @@ impl Plan {
             .as_object_mut()
             .into_iter()
             .for_each(|keys| keys.retain(|key, _| !SET_APART.contains(&key.as_str())));
-        let library =
-            |origin: &Origin| if let Origin::Library(path) = origin { Some(path.clone()) } else { None };
-        let libraries: BTreeSet<_> =
-            registry.components().filter_map(|component| library(component.origin())).collect();
         let (path, threads) =
             (std::path::absolute(&arguments.scenario)?, arguments.changes.threads.unwrap_or(1));
-        Ok(Self {
-            version: VERSION,
-            path,
-            values,
-            sweep,
-            libraries: libraries.into_iter().collect(),
-            threads,
-        })
+        Ok(Self { version: VERSION, path, values, sweep, libraries: libraries(registry), threads })
     }
 
     /// Copies the libraries into the folder, so that no rebuild reaches a worker that starts later.

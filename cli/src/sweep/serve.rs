@@ -56,10 +56,7 @@ fn answer(supervisor: &Supervisor, mut registry: Registry) -> Result<std::conver
         run.finish()?;
         Ok(Outcome::of(&run, run.summary()?))
     };
-    let (mut journal, limit) = (
-        Journal::new(&folder),
-        plan.sweep.timeout.map(|limit| std::time::Duration::from_nanos(limit.as_nanos())),
-    );
+    let (mut journal, limit) = (Journal::new(&folder), plan.sweep.timeout);
     loop {
         match supervisor.receive()? {
             Request::Try(combination) => supervisor.reply(&match supervisor

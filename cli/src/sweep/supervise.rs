@@ -11,39 +11,31 @@ use super::serve::{Reply, Request};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::progress::{Progress, is_interrupted};
-use crate::worker::{Death, Worker};
+use crate::worker::{Death, Worker, in_parallel};
 
 /// Short runs are handed out in batches of about this long, so that no worker waits for each.
 const BATCH_TIME: Duration = Duration::from_millis(20);
 
-/// A worker that is started whenever there is none.
+/// One worker of a sweep.
 pub struct Hand<'p> {
     plan: &'p Plan,
     folder: &'p Path,
-    worker: Option<Worker>,
+    worker: Worker,
 }
 
 impl<'p> Hand<'p> {
-    pub fn new(plan: &'p Plan, folder: &'p Path) -> Self {
-        Self { plan, folder, worker: None }
+    pub fn new(plan: &'p Plan, folder: &'p Path) -> Result<Self, Failure> {
+        Ok(Self { plan, folder, worker: Worker::new("sweep-worker", &(plan, folder))? })
     }
 
     pub fn send(&mut self, request: &Request) -> Result<(), Failure> {
-        let hire = || {
-            let mut worker = Worker::start("sweep-worker")
-                .map_err(|error| Failure::Elsewhere(format!("cannot start a worker: {error}")))?;
-            worker.send(&(self.plan, self.folder));
-            Ok::<_, Failure>(worker)
-        };
-        let worker = self.worker.take().map_or_else(hire, Ok)?;
-        self.worker.insert(worker).send(request);
-        Ok(())
+        self.worker.send(request)
     }
 
     pub fn receive(&mut self) -> Result<Result<Reply, Death>, Failure> {
-        match self.worker.as_mut().expect("a request was sent").receive() {
+        match self.worker.receive() {
             Ok(Reply::Stuck(why)) => Err(Failure::Elsewhere(why)),
-            reply => Ok(reply.inspect_err(|_| self.worker = None)),
+            reply => Ok(reply),
         }
     }
 
@@ -104,7 +96,7 @@ pub fn supervise(
 ) -> Result<(), Failure> {
     let count = runs.clone().count();
     let (progress, queue, has_failed) =
-        (Progress::of_runs(count as u64, output), Mutex::new((runs, count)), AtomicBool::new(false));
+        (Progress::counting(count as u64, "runs", output), Mutex::new((runs, count)), AtomicBool::new(false));
     let next = |wanted: usize| {
         let (runs, left) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
         // Batches shrink toward the end, so that all workers finish together.
@@ -117,15 +109,9 @@ pub fn supervise(
         runs.take(size).collect()
     };
     let work = || {
-        Hand::new(plan, folder)
+        Hand::new(plan, folder)?
             .work(next, &progress)
             .inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
     };
-    std::thread::scope(|scope| {
-        let hands: Vec<_> =
-            (0..jobs.min(count)).map(|_| std::thread::Builder::new().spawn_scoped(scope, work)).collect();
-        hands
-            .into_iter()
-            .try_for_each(|hand| hand?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
+    in_parallel(jobs.min(count), work).map(drop)
 }

@@ -1,5 +1,6 @@
 //! One table as a CSV file.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, Seek};
@@ -48,11 +49,8 @@ impl CsvTable {
             Cell::Text(text) => self.field += text,
             Cell::Name(name) => write!(self.field, "{name}").expect("writing to a string cannot fail"),
         }
-        // A spreadsheet would run such a text as a formula.
-        if matches!(cell, Cell::Text(_) | Cell::Name(_))
-            && self.field.starts_with(['=', '+', '-', '@', '\t', '\r'])
-        {
-            self.field.insert(0, '\'');
+        if matches!(cell, Cell::Text(_) | Cell::Name(_)) {
+            return self.writer.write_field(&*as_inert(&self.field));
         }
         self.writer.write_field(&self.field)
     }
@@ -66,4 +64,9 @@ impl CsvTable {
     pub fn close(mut self) -> io::Result<()> {
         self.writer.flush()
     }
+}
+
+/// The text as no spreadsheet would run it as a formula.
+pub fn as_inert(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
 }

@@ -14,6 +14,7 @@ use simcore::{Name, write_atomically};
 
 use crate::failure::Failure;
 use csv_table::CsvTable;
+pub use csv_table::as_inert;
 use parquet_parts::ParquetParts;
 use parquet_table::ParquetTable;
 

@@ -12,6 +12,8 @@ pub struct Gossip;
 pub struct Params {
     /// The name of the agent that has the news at time 0.
     source: String,
+    /// How often an agent that has the news repeats it. The default is never.
+    every: Option<Duration>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +27,9 @@ fn learn_and_pass_on(ctx: &Context<Gossip>) {
     ctx.set(INFORMED, true);
     ctx.set(INFORMED_AT, ctx.now().as_secs_f64());
     ctx.broadcast(&Rumour);
+    if let Some(every) = ctx.params().every {
+        ctx.set_periodic_timer(Timer(0), every, every);
+    }
 }
 
 impl Agent for Gossip {
@@ -33,6 +38,9 @@ impl Agent for Gossip {
     const ATTRIBUTES: &[Declaration] = &[INFORMED.declare(), INFORMED_AT.declare()];
 
     fn check(world: &Overview<Params>) -> Result<(), Refusal> {
+        if world.params().every == Some(Duration::ZERO) {
+            return Err(Refusal::of("every", "expected a duration above 0"));
+        }
         world.agent_for("source", &world.params().source).map(drop)
     }
 
@@ -42,6 +50,10 @@ impl Agent for Gossip {
             learn_and_pass_on(ctx);
         }
         Gossip
+    }
+
+    fn on_timer(&mut self, ctx: &mut Context<Self>, _: Timer) {
+        ctx.broadcast(&Rumour);
     }
 
     fn on_message(&mut self, ctx: &mut Context<Self>, _: Received<Rumour>) {

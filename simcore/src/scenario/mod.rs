@@ -32,7 +32,7 @@ use reader::Reader;
 /// A scenario file, with any changes made to it. Nothing but its YAML is checked until it is started.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    document: Document,
+    pub(crate) document: Document,
     execution: Execution,
     keeps_events: bool,
 }

@@ -85,6 +85,11 @@ impl Run {
         &mut self.world
     }
 
+    /// The world, without the scenario's end.
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
     /// Takes the events since the last call, if the scenario was told to keep them.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.world.drain_events()

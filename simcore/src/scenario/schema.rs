@@ -38,14 +38,16 @@ pub(super) fn schema(registry: &Registry) -> Value {
             choice("", types.collect(), (kind == Kind::Communication).then_some("range"))
         });
     let mut root = schema_of::<File>();
-    let mut sweep = schema_of::<SweepSection>();
-    sweep.as_object_mut().into_iter().for_each(|members| drop(members.shift_remove("$schema")));
-    [&mut root, &mut sweep].into_iter().for_each(|schema| close(schema, "#"));
+    close(&mut root, "#");
     let keys = &mut root["properties"];
     keys["agents"]["additionalProperties"]["properties"]["algorithm"]["anyOf"] =
         json!([algorithm, { "type": "array", "minItems": 1, "items": algorithm }]);
     keys["space"]["anyOf"] = json!([space]);
-    keys["sweep"]["anyOf"] = json!([sweep, { "type": "null" }]);
+    keys["sweep"]["anyOf"] = section::<SweepSection>();
+    #[cfg(feature = "check")]
+    {
+        keys["check"]["anyOf"] = section::<crate::check::CheckSection>();
+    }
     for (key, forms) in
         [("communication", communication), ("objective", objective), ("environment", environment)]
     {
@@ -54,6 +56,14 @@ pub(super) fn schema(registry: &Registry) -> Value {
     root["title"] = "Dunlin scenario".into();
     root["$defs"] = definitions.into();
     root
+}
+
+/// The forms of a section that a single run passes over.
+fn section<T: schemars::JsonSchema>() -> Value {
+    let mut schema = schema_of::<T>();
+    schema.as_object_mut().into_iter().for_each(|members| drop(members.shift_remove("$schema")));
+    close(&mut schema, "#");
+    json!([schema, { "type": "null" }])
 }
 
 /// A component's parameters with its `type` beside them.

@@ -104,6 +104,18 @@ impl<'w> AgentView<'w> {
             .then(|| Storable::restore(number, || attributes.text(self.id(), attribute.key).into()))
     }
 
+    /// For each role, its name, and a fingerprint of its private state and of its random stream.
+    #[cfg(feature = "check")]
+    pub(crate) fn fingerprints(&self) -> impl Iterator<Item = (&'w str, [u64; 2])> {
+        let member = self.body.member as usize;
+        self.engine.cast.roles[self.body.group.index()].iter().map(move |role| {
+            let mut bytes = Vec::new();
+            let state =
+                role.states.save(member, &mut bytes).map_or(0, |()| xxhash_rust::xxh3::xxh3_64(&bytes));
+            (role.name(), [state, role.random(member).clone().bits()])
+        })
+    }
+
     /// A copy of the private state of the role at this place in its group's list, made by
     /// serialising it. `None` if there is no such role or its state does not read as an `A`.
     pub fn state<A: Agent>(&self, role: usize) -> Option<A> {

@@ -1,0 +1,219 @@
+//! `dunlin check` against a zoo of faulty plugins, and `dunlin diff`.
+
+use dunlin_tests::{bundled, library, root};
+use serde_json::{Value, json};
+use simcore::{Kind, Origin};
+
+use crate::harness::{Folder, assert_says};
+
+fn zoo(algorithm: &str, rest: &str) -> Folder {
+    Folder::with(&format!(
+        "plugins: [{}]\nstop: {{ ticks: 12 }}\nspace: {{ type: continuous, size: [100, 100] }}\nagents: {{ a: {{ count: 5, algorithm: {algorithm} }} }}\n{rest}",
+        json!(library("tests/plugins/zoo"))
+    ))
+}
+
+/// What a check that must fail prints, and its counterexample, on which a check must fail at once.
+fn caught(folder: &Folder, more: &[&str]) -> (Value, Value) {
+    let [found, again] = [
+        [&["check", "s.yaml", "--out", "out", "--json"], more].concat(),
+        vec!["check", "out/counterexample.yaml", "--json"],
+    ]
+    .map(|arguments| {
+        let finished = folder.dunlin(&arguments);
+        finished.assert_fails(1, &[]);
+        serde_json::from_str::<Value>(&finished.stdout).unwrap()
+    });
+    assert_eq!(
+        (&again["cases"], &again["failed_property"], &found["confirmed"]),
+        (&json!(1), &found["failed_property"], &json!(true))
+    );
+    (found, serde_yaml::from_str(&folder.read("out/counterexample.yaml")).unwrap())
+}
+
+fn assert_twin_passes(folder: &Folder) {
+    let passed = folder.json(&[
+        "check",
+        "s.yaml",
+        "--set",
+        "agents.a.algorithm.fixed=true",
+        "--set",
+        "check.cases=25",
+        "--set",
+        "check.timeout=60",
+    ]);
+    assert_eq!((&passed["passed"], &passed["cases"]), (&json!(true), &json!(25)));
+}
+
+#[test]
+fn each_beast_is_caught_and_shrunk_and_its_twin_passes() {
+    let beasts = [
+        ("global_counter", "the same result when run twice", "at tick 1, `value` of a-0", 1, 1),
+        ("unseeded_randomness", "the same result when run twice", "`value` of a-0", 1, 1),
+        ("thread_local", "the same result at another thread count", "`value` of a-0", 1, 1),
+        (
+            "skipped_field",
+            "the same result across a checkpoint",
+            "`value` of a-0 is 2 in one run and 1",
+            1,
+            2,
+        ),
+        ("division_by_zero", "no value that is not finite", "a-0", 2, 1),
+        ("needs_a_neighbour", "no panic", "a neighbour", 1, 1),
+        ("crash", "no crash", "SIGABRT", 4, 12),
+    ];
+    let check = "check:\n  vary: { agents.a.count: { from: 1, to: 30 }, agents.a.start: [{ region: [0, 0, 9, 9] }, { at: [5, 5] }] }\n  obstacles: { up_to: 3 }\n  faults: { up_to: 3 }";
+    for (fault, law, detail, agents, ticks) in beasts {
+        let folder = zoo(&format!("{{ type: beast, fault: {fault}, fixed: false }}"), check);
+        let (found, left) = caught(&folder, &[]);
+        assert_eq!(found["failed_property"], law, "{fault}");
+        assert_says(found["detail"].as_str().unwrap(), &[detail]);
+        let size = json!([
+            left["agents"]["a"]["count"],
+            left["stop"]["ticks"],
+            left["faults"],
+            left["space"]["obstacles"]
+        ]);
+        assert_eq!(size, json!([agents, ticks, null, null]), "{fault}");
+        assert_twin_passes(&folder);
+    }
+}
+
+#[test]
+fn a_hang_is_a_finding() {
+    let folder = zoo(
+        "{ type: beast, fault: hang, fixed: false, }",
+        "check: { timeout: 2s, vary: { agents.a.count: { from: 3, to: 4 }, agents.a.sensing: [200] } }",
+    );
+    let (found, left) = caught(&folder, &["--jobs", "1"]);
+    assert_eq!((&found["failed_property"], &left["agents"]["a"]["count"]), (&json!("no hang"), &json!(4)));
+    assert_twin_passes(&folder);
+}
+
+#[test]
+fn a_partition_elects_two_leaders_whatever_the_number_of_workers() {
+    let check = "communication: direct\nobjective: headcount\ncheck:\n  vary: { agents.a.count: { from: 1, to: 20 } }\n  \
+                 faults: { kinds: [partition], up_to: 4 }\n  expect: [always: metrics.leaders <= 1]";
+    let folder = zoo("{ type: candidate }", check);
+    let (found, left) = caught(&folder, &["--jobs", "1"]);
+    assert_eq!(
+        json!([left["agents"]["a"]["count"], left["stop"], left["faults"]]),
+        json!([2, { "ticks": 1 }, [{ "at": "0s", "partition": [["a-0"], ["a"]] }]])
+    );
+    assert_eq!(caught(&folder, &["--jobs", "4"]), (found, left));
+    assert_twin_passes(&folder);
+}
+
+#[test]
+fn the_manuals_case_goes_from_property_to_counterexample_to_fix() {
+    let folder = Folder::with(&std::fs::read_to_string(root().join("scenarios/gossip-check.yaml")).unwrap());
+    let (_, left) = caught(&folder, &[]);
+    assert_eq!(
+        json!([left["agents"]["node"]["count"], left["faults"]]),
+        json!([2, [{ "at": "0s", "disconnect": ["node-0"] }]])
+    );
+    let outages = "check.faults={ kinds: [disconnect], up_to: 5, healed_by: 10s }";
+    let (_, brief) = caught(&folder, &["--set", outages]);
+    assert!(brief["faults"][0]["for"].is_string());
+    assert_eq!(
+        folder.json(&["check", "s.yaml", "--set", outages, "--set", "agents.node.algorithm.every=1s"])["cases"],
+        200
+    );
+}
+
+#[test]
+fn a_real_number_shrinks_to_a_round_one_and_an_eventually_to_its_deadline() {
+    let folder = Folder::with(
+        "stop: { ticks: 10 }\nspace: { type: continuous, size: [9, 9] }\nagents: { a: { count: 2, algorithm: { type: gossip, source: a-0 } } }\n\
+         check: { vary: { communication.delay: { from: 0, to: 9 } }, expect: [{ eventually: metrics.informed_min == 1, within: 3 }] }",
+    );
+    let (found, left) = caught(&folder, &[]);
+    assert_eq!(left["communication"]["delay"], 4.0);
+    assert_says(found["detail"].as_str().unwrap(), &["tick 3", "`metrics.informed_min` is 0"]);
+}
+
+#[test]
+fn every_standard_plugin_keeps_the_laws() {
+    let open = "space: { type: continuous, size: [120, 120] }\ncheck:\n  obstacles: { up_to: 3 }";
+    let grid = "space: { type: grid, size: [8, 8], capacity: 2 }\nenvironment: grass\ncheck:";
+    for component in bundled()
+        .components()
+        .filter(|component| *component.origin() == Origin::Bundled && component.kind() != Kind::Environment)
+    {
+        let (name, is_objective) = (component.name(), component.kind() == Kind::Objective);
+        let objective = if is_objective { name } else { "null" };
+        let algorithm = match name {
+            "gossip" => "{ type: gossip, source: sheep-0 }",
+            "ping" => "[{ type: ping, to: sheep-0, every: 2 }]",
+            "waypoints" => "{ type: waypoints, points: [[9, 9], [20, 5]], speed: 9 }",
+            _ if is_objective => "[random_walk, consensus]",
+            _ => name,
+        };
+        let ground = if ["schelling", "sheep", "wolf"].contains(&name) { grid } else { open };
+        let folder = Folder::with(&format!(
+            "stop: {{ ticks: 15 }}\nobjective: {objective}\nagents: {{ sheep: {{ count: 1, algorithm: {algorithm} }} }}\n{ground}\n  cases: 15\n  \
+             faults: {{ up_to: 3 }}\n  vary: {{ agents.sheep.count: {{ from: 1, to: 12 }}, communication.loss: {{ from: 0, to: 1 }}, activation: [synchronous, random] }}"
+        ));
+        let checked = folder.dunlin(&["check", "s.yaml"]);
+        assert_says(&format!("{name}: {}{}", checked.stdout, checked.stderr), &["held in 15 cases"]);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_check_is_an_input_error_at_its_line() {
+    let mistakes = [
+        ("expect: [always: metrics.componets == 1]", "did you mean `metrics.components`"),
+        ("expect: [always: population]", "no flag"),
+        ("expect: [always: objective.met]", "unknown value"),
+        ("expect: [always: timing.run_s < 1]", "unknown value"),
+        ("expect: [always: population > many]", "one number"),
+        ("expect: [{ eventually: population > 1, within: 13 }]", "past the end"),
+        ("expect: [{ always: population > 1, within: 3 }]", "only `eventually`"),
+        ("vary: { agents.a.count: { from: 3, to: 2 } }", "empty"),
+        ("vary: { communication.loss: { from: 0, to: 2 } }", "from 0 to 1"),
+        ("vary: { agents.a.algorithm: [static, flokking] }", "`flokking`"),
+    ];
+    for (line, complaint) in mistakes {
+        let folder = Folder::with(&format!(
+            "stop: {{ ticks: 12 }}\nspace: {{ type: continuous, size: [9, 9] }}\nagents: {{ a: {{ count: 1, algorithm: static }} }}\ncheck:\n  {line}"
+        ));
+        folder.dunlin(&["check", "s.yaml"]).assert_fails(2, &["s.yaml:5", complaint]);
+    }
+}
+
+#[test]
+fn diff_finds_the_first_tick_agent_and_column_across_formats() {
+    let folder = Folder::with(
+        "stop: { ticks: 9 }\nspace: { type: continuous, size: [99, 99] }\nagents: { a: { count: 3, algorithm: [random_walk, beacon] } }",
+    );
+    let runs = [
+        ("plain", "seed=0", "csv"),
+        ("same", "seed=0", "parquet"),
+        ("cut", "faults=[{ at: 4, disconnect: a-1 }]", "parquet"),
+        ("short", "stop.ticks=5", "csv"),
+    ];
+    for (out, change, format) in runs {
+        folder.json(&[
+            "run",
+            "s.yaml",
+            "--out",
+            out,
+            "--set",
+            change,
+            "--set",
+            "agents.a.algorithm.1.probability=0",
+            "--format",
+            format,
+        ]);
+    }
+    assert_eq!(folder.json(&["diff", "plain", "same"])["same"], true);
+    for (other, saying) in [
+        ("cut", "at tick 4, `connected` of a-1 is true in one run and false"),
+        ("short", "at tick 6, `row` of a-0 is there"),
+    ] {
+        let differed = folder.dunlin(&["diff", "plain", other]);
+        differed.assert_fails(1, &[]);
+        assert_says(&differed.stdout, &[saying]);
+    }
+    folder.dunlin(&["diff", "plain", "none"]).assert_fails(2, &["none"]);
+}
