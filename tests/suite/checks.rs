@@ -170,6 +170,8 @@ fn a_mistake_in_a_check_is_an_input_error_at_its_line() {
         ("expect: [{ eventually: population > 1, within: 13 }]", "past the end"),
         ("expect: [{ always: population > 1, within: 3 }]", "only `eventually`"),
         ("vary: { agents.a.count: { from: 3, to: 2 } }", "empty"),
+        ("timeout: 0s", "above 0"),
+        ("faults: { up_to: 1, healed_by: 0 }", "above 0"),
         ("vary: { communication.loss: { from: 0, to: 2 } }", "from 0 to 1"),
         ("vary: { agents.a.algorithm: [static, flokking] }", "`flokking`"),
     ];

@@ -74,6 +74,19 @@ fn the_command_in_the_report_repeats_a_row() {
 }
 
 #[test]
+fn setting_what_the_sweep_varies_gets_a_warning() {
+    let swept = Folder::with(SEARCH).dunlin(&[
+        "sweep",
+        "s.yaml",
+        "--out",
+        "out",
+        "--set",
+        "agents.drone.algorithm.step=9",
+    ]);
+    assert_says(&swept.stderr, &["--set agents.drone.algorithm.step has no effect"]);
+}
+
+#[test]
 fn a_sweep_that_is_killed_again_and_again_leaves_the_tables_of_one_that_is_not() {
     let folder = Folder::with(&SEARCH.replace("seeds: 12", "seeds: 80"));
     sweep(&folder, "whole", &[]);

@@ -44,6 +44,15 @@ pub fn sweep(
     check_out_folder(&arguments.out, &arguments.scenario.scenario)?;
     let registry = scenario.load_plugins(registry)?;
     let mut plan = Plan::new(&arguments.scenario, &scenario, &registry)?;
+    let is_varied = |path: &String| {
+        plan.sweep.axes.iter().any(|(varied, _)| format!("{path}.").starts_with(&format!("{varied}.")))
+    };
+    let overruled = arguments.scenario.changes.set.iter().filter(|(path, _)| is_varied(path));
+    output.warn(
+        &overruled
+            .map(|(path, _)| format!("--set {path} has no effect, since the sweep varies it"))
+            .collect::<Vec<_>>(),
+    );
     let (inputs, resolved) = try_combinations(&plan, &scenario, &registry, output)?;
     let mut ledger = Ledger::read(folder, &plan)?;
     let missing_before = ledger.missing().count();

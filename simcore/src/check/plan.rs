@@ -34,6 +34,13 @@ impl Plan {
     pub fn new(scenario: &Scenario) -> Result<Self, FileError> {
         let read = || {
             let mut section: CheckSection = input::read(&mut scenario.values()["check"].clone())?;
+            let spans = [
+                ("timeout", Some(section.timeout)),
+                ("faults.healed_by", section.faults.as_ref().and_then(|faults| faults.healed_by)),
+            ];
+            if let Some((key, _)) = spans.into_iter().find(|&(_, span)| span == Some(Duration::ZERO)) {
+                return Err(InputError::at(key, "expected a duration above 0"));
+            }
             let domain = |(path, written): (String, Value)| match path.split(['.', '[']).next() {
                 Some("seed" | "plugins" | "sweep" | "check" | "version") => {
                     Err(InputError::of_key(&path, "a check cannot vary this; the seed always varies"))
