@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -43,6 +44,8 @@ pub enum Command {
     /// Judge a check's cases as its supervisor asks on standard input
     #[command(hide = true)]
     CheckWorker,
+    /// Watch a scenario live in the browser, or replay the folder of a run
+    View(ViewArguments),
     /// Find the first tick, agent and column in which two recorded runs differ
     Diff {
         /// The folder of one run
@@ -79,6 +82,31 @@ pub struct RunArguments {
     /// The format of the tables
     #[arg(long, value_enum, default_value_t = Format::Csv)]
     pub format: Format,
+}
+
+#[derive(Args)]
+#[command(mut_arg("scenario", |path| path.help("A scenario's YAML file, or the folder of a run").value_name("SCENARIO|DIR")))]
+pub struct ViewArguments {
+    #[command(flatten)]
+    pub scenario: ScenarioArguments,
+    /// Write one HTML file that replays the run without Dunlin
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "port"])]
+    pub export: Option<PathBuf>,
+    #[command(flatten)]
+    pub listening: Listening,
+}
+
+#[derive(Args)]
+pub struct Listening {
+    /// The address to listen on. There is no password, so any but loopback lets others in
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
+    pub host: IpAddr,
+    /// The port to listen on; 0 is any free one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub port: u16,
+    /// Print the address, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
 }
 
 #[derive(Args)]
@@ -201,9 +229,11 @@ impl Changes {
         if let Some(seed) = self.seed {
             scenario.set("seed", &seed.to_string())?;
         }
-        if let Some(threads) = self.threads {
-            scenario.execution(Execution::default().threads(threads.into()));
-        }
+        scenario.execution(self.execution());
         Ok(scenario)
+    }
+
+    pub fn execution(&self) -> Execution {
+        self.threads.into_iter().map(usize::from).fold(Execution::default(), Execution::threads)
     }
 }

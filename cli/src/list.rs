@@ -39,7 +39,7 @@ fn spaces(registry: &Registry) -> Vec<Value> {
     schema["$defs"].as_object_mut().into_iter().flatten().filter_map(entry).collect()
 }
 
-fn as_json(component: &Component) -> Value {
+pub fn as_json(component: &Component) -> Value {
     let attributes: Map<String, Value> =
         component.attributes().map(|(name, kind)| (name.into(), json!(kind))).collect();
     json!({

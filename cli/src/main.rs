@@ -15,6 +15,7 @@ mod run;
 mod sweep;
 mod tables;
 mod validate;
+mod view;
 mod worker;
 
 use std::process::ExitCode;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::SweepShare { folder, shard } => sweep::share(&folder, shard, output),
         Command::Check(arguments) => check::check(&arguments, &registry, output),
         Command::CheckWorker => check::serve(registry),
+        Command::View(arguments) => view::view(arguments, &registry, output),
         Command::Diff { first, second } => diff::diff([&first, &second], output),
         Command::Validate(arguments) => validate::validate(&arguments, &registry, output),
         Command::List { name } => list::list(name.as_deref(), &registry, output),

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use simcore::scenario::Run;
-use simcore::write_atomically;
+use simcore::{AttributeKind, write_atomically};
 
 use crate::failure::Failure;
 use crate::plugins::library_of;
@@ -17,6 +17,7 @@ use crate::tables::Format;
 
 pub const MANIFEST: &str = "manifest.json";
 pub const SCENARIO: &str = "scenario.yaml";
+pub const SWEEP_PLAN: &str = "sweep.json";
 /// The version of the folder's layout that this build writes. It reads all up to this one.
 pub const VERSION: u64 = 1;
 
@@ -29,6 +30,9 @@ pub struct Manifest {
     pub files: BTreeMap<String, String>,
     /// For each component in use, the SHA-256 of its library, or of the binary that carries it.
     pub plugins: BTreeMap<String, String>,
+    /// What each attribute of a run's agents holds, which a CSV file does not say.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attributes: Vec<(String, AttributeKind)>,
 }
 
 /// The files that a run's results depend on.
@@ -59,6 +63,19 @@ impl Inputs {
 }
 
 impl Manifest {
+    pub fn of_run(folder: &Path) -> Result<Self, Failure> {
+        if !folder.join(MANIFEST).is_file()
+            || !folder.join(SCENARIO).is_file()
+            || folder.join(SWEEP_PLAN).exists()
+        {
+            return Err(Failure::input(format!(
+                "{} is not the folder of a run; `dunlin run --out` makes one",
+                folder.display()
+            )));
+        }
+        read_json(&folder.join(MANIFEST))
+    }
+
     /// Files under `home` are named from there, so that the folder may move.
     pub fn new(inputs: &Inputs, format: Format, home: &Path) -> Result<Self, Failure> {
         let (binary, mut known) = (std::env::current_exe()?, BTreeMap::new());
@@ -82,6 +99,7 @@ impl Manifest {
             format,
             files,
             plugins: plugins.collect::<Result<_, _>>()?,
+            attributes: Vec::new(),
         })
     }
 }

@@ -64,6 +64,7 @@ mod influence;
 mod message;
 mod newborn;
 mod objective;
+mod overlay;
 mod params;
 mod random;
 mod time;
@@ -108,6 +109,7 @@ pub use libm as math;
 pub use message::{Message, Received, UnknownAgent};
 pub use newborn::Newborn;
 pub use objective::{Met, News, Objective};
+pub use overlay::Overlay;
 pub use params::{Parameters, Refusal, State};
 pub use random::{Draw, Random};
 pub use time::{Clock, Duration, DurationError, Time};
@@ -133,6 +135,7 @@ host! {
     pub use engine::goal::Outcome;
     pub use engine::journal::{Event, EventKind, Topic};
     pub use engine::limits::Limits;
+    pub use engine::mark::{Figure, Mark};
     pub use engine::naming::Name;
 
     pub use engine::post::MessageCounts;
@@ -147,7 +150,7 @@ pub mod prelude {
     pub use crate::{
         Agent, AgentId, Attribute, Batch, Bounds, CommunicationModel, Context, Declaration, Duration,
         Environment, Field, GroupId, Habitat, Message, Met, Neighbour, Newborn, News, Objective, Other,
-        Overview, Point, Prepared, Received, Refusal, SpaceKind, Time, Timer, Vec3, View, export_plugin,
-        math, params, xy,
+        Overlay, Overview, Point, Prepared, Received, Refusal, SpaceKind, Time, Timer, Vec3, View,
+        export_plugin, math, params, xy,
     };
 }

@@ -3,6 +3,7 @@
 use crate::attribute::Declaration;
 use crate::geometry::{SpaceKind, Vec3};
 use crate::id::AgentId;
+use crate::overlay::Overlay;
 use crate::params::{Parameters, Refusal, State};
 use crate::view::Overview;
 
@@ -33,6 +34,9 @@ pub trait Objective: State {
     fn position(&self) -> Option<Vec3> {
         None
     }
+
+    /// Draws how it stands. It runs only while someone is watching.
+    fn overlay(&self, world: &Overview<Self::Params>, overlay: &Overlay) {}
 }
 
 /// The verdict that an objective is met.

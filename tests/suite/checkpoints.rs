@@ -17,7 +17,7 @@ agents:
 communication: { delay: 1500ms, jitter: 2s, loss: { type: gilbert_elliott, to_bad: 0.1, to_good: 0.3 } }
 faults: [{ at: 40s, disconnect: { group: drone, share: 0.25 }, for: 30s }]
 ";
-const TABLES: [&str; 3] = ["agents", "metrics", "events"];
+const TABLES: [&str; 4] = ["agents", "metrics", "events", "objective"];
 
 #[track_caller]
 fn assert_same_tables(folder: &Folder, outs: [&str; 2], format: &str) {

@@ -124,13 +124,16 @@ fn in_words(
             format!("{text}\n  {label:10} {value}")
         });
     match file.map(Path::to_string_lossy) {
-        Some(file) => format!(
-            "{text}\n  {:10} {}\n  {:10} {}",
-            "Replay",
-            command_line(["run", &file, "--out", "replay"]),
-            "Recheck",
-            command_line(["check", &file])
-        ),
+        Some(file) => {
+            let commands = [
+                ("Replay", &["run", &file, "--out", "replay"][..]),
+                ("View", &["view", &file]),
+                ("Recheck", &["check", &file]),
+            ];
+            commands.iter().fold(text, |text, (label, words)| {
+                format!("{text}\n  {label:10} {}", command_line(words.iter().copied()))
+            })
+        }
         None => format!("{text}\n\nThis is its scenario, which --out would save:\n\n{yaml}"),
     }
 }

@@ -54,7 +54,9 @@ impl RunFolder {
             .chain([self.path.join(SUMMARY)])
             .filter(|path| path.exists())
             .try_for_each(|path| remove(&path))?;
-        save_json(&self.path.join(MANIFEST), &Manifest::new(&Inputs::of(run), self.format, Path::new(""))?)?;
+        let mut manifest = Manifest::new(&Inputs::of(run), self.format, Path::new(""))?;
+        manifest.attributes = run.world().attributes().map(|(name, kind)| (name.into(), kind)).collect();
+        save_json(&self.path.join(MANIFEST), &manifest)?;
         save(&self.path.join(SCENARIO), run.resolved_scenario())?;
         Recorder::open(&self.path, self.format, run.world(), marks)
     }
@@ -85,6 +87,11 @@ impl RunFolder {
     pub fn save_summary(&self, summary: &Summary) -> Result<(), Failure> {
         save_json(&self.path.join(SUMMARY), summary)
     }
+}
+
+/// Whether the run in a folder came to its end or was interrupted, so that its tables are whole.
+pub fn has_ended(folder: &Path) -> bool {
+    folder.join(SUMMARY).is_file()
 }
 
 /// A Parquet table is a folder.

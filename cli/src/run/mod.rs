@@ -8,6 +8,8 @@ mod summary;
 use simcore::Registry;
 use simcore::scenario::{Run, StopReason};
 
+pub use folder::has_ended;
+pub use recorder::TABLES;
 pub use resume::resume;
 
 use crate::arguments::RunArguments;

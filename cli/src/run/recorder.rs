@@ -1,4 +1,4 @@
-//! The agents, metrics and events tables, streamed to disk.
+//! The tables of a run, streamed to disk.
 
 use std::path::Path;
 
@@ -10,15 +10,16 @@ use crate::failure::Failure;
 use crate::tables::Holds::{Count, Flag, Number, Text};
 use crate::tables::{Cell, Column, Format, Table, columns};
 
-pub const TABLES: [&str; 3] = ["agents", "metrics", "events"];
+pub const TABLES: [&str; 4] = ["agents", "metrics", "events", "objective"];
 
 /// Where each table stands. Zeros are the beginning.
-pub type Marks = [u64; 3];
+pub type Marks = [u64; TABLES.len()];
 
 pub struct Recorder {
     agents: Table,
     metrics: Table,
     events: Table,
+    objective: Table,
 }
 
 impl Recorder {
@@ -44,6 +45,7 @@ impl Recorder {
             agents: table(0, &agents)?,
             metrics: table(1, &[columns(Count, ["population"]), columns(Number, world.metric_names())])?,
             events: table(2, &[columns(Text, ["kind", "agent", "other", "detail"])])?,
+            objective: table(3, &[columns(Number, ["x", "y", "z"]), columns(Flag, ["met"])])?,
         })
     }
 
@@ -70,6 +72,10 @@ impl Recorder {
                     .chain(graph(world).and_then(|graph| graph.label_at(agent.position())).map(Cell::Text)),
             )?;
         }
+        if let Some(outcome) = world.objective() {
+            let place = [0, 1, 2].map(|axis| outcome.position.map(|place| place[axis]).into());
+            self.objective.add(when.into_iter().chain(place).chain([Cell::Flag(outcome.met.is_some())]))?;
+        }
         let metrics = world.metrics().into_iter().map(|(_, value)| value.into());
         self.metrics.add(when.into_iter().chain([Cell::Count(world.population() as u64)]).chain(metrics))
     }
@@ -92,12 +98,12 @@ impl Recorder {
 
     /// Puts all rows so far on the disk, and returns where each table stands.
     pub fn marks(&mut self) -> Result<Marks, Failure> {
-        Ok([self.agents.mark()?, self.metrics.mark()?, self.events.mark()?])
+        Ok([self.agents.mark()?, self.metrics.mark()?, self.events.mark()?, self.objective.mark()?])
     }
 
     pub fn close(mut self, run: &mut Run) -> Result<(), Failure> {
         self.add_events(run)?;
-        [self.agents, self.metrics, self.events].into_iter().try_for_each(Table::close)
+        [self.agents, self.metrics, self.events, self.objective].into_iter().try_for_each(Table::close)
     }
 }
 

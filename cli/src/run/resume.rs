@@ -9,7 +9,7 @@ use super::folder::RunFolder;
 use super::recorder::{Marks, TABLES};
 use crate::arguments::ResumeArguments;
 use crate::failure::Failure;
-use crate::manifest::{Inputs, MANIFEST, Manifest, SCENARIO, first_changed, read_json};
+use crate::manifest::{Inputs, Manifest, SCENARIO, first_changed};
 use crate::output::{Output, command_line};
 use crate::tables::Table;
 
@@ -18,16 +18,7 @@ pub fn resume(
     registry: &Registry,
     output: Output,
 ) -> Result<(), Failure> {
-    if !path.join(MANIFEST).is_file()
-        || !path.join(SCENARIO).is_file()
-        || path.join(crate::sweep::PLAN).exists()
-    {
-        return Err(Failure::input(format!(
-            "{} is not the folder of a run; `dunlin run --out` makes one",
-            path.display()
-        )));
-    }
-    let manifest: Manifest = read_json(&path.join(MANIFEST))?;
+    let manifest = Manifest::of_run(path)?;
     let (folder, mut scenario) =
         (RunFolder { path: path.clone(), format: manifest.format }, changes.apply(&path.join(SCENARIO))?);
     let load = |scenario: &Scenario, file: &Path| load(scenario, registry, &folder, file);

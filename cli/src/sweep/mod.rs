@@ -18,13 +18,13 @@ use serde_json::json;
 use simcore::Registry;
 use simcore::scenario::Scenario;
 
-pub use plan::PLAN;
 pub use serve::serve;
 
 use crate::arguments::{Shard, SweepArguments};
 use crate::failure::Failure;
 use crate::manifest::{
-    Inputs, MANIFEST, Manifest, SCENARIO, check_out_folder, first_changed, read_json, save, save_json,
+    Inputs, MANIFEST, Manifest, SCENARIO, SWEEP_PLAN, check_out_folder, first_changed, read_json, save,
+    save_json,
 };
 use crate::output::{Output, counted};
 use crate::progress::{catch_interrupts, is_interrupted};
@@ -61,7 +61,7 @@ pub fn sweep(
     if job.is_none() {
         std::fs::create_dir_all(folder).map_err(Failure::writing(folder))?;
         plan.take_libraries_along(folder)?;
-        save_json(&folder.join(PLAN), &plan)?;
+        save_json(&folder.join(SWEEP_PLAN), &plan)?;
         save_json(&folder.join(MANIFEST), &manifest)?;
         save(&folder.join(SCENARIO), format!("{resolved}sweep: {}\n", scenario.values()["sweep"]))?;
     }
@@ -128,7 +128,7 @@ pub fn sweep(
 /// One task of a job array.
 pub fn share(folder: &Path, shard: Shard, output: Output) -> Result<(), Failure> {
     let (plan, manifest): (Plan, Manifest) =
-        (read_json(&folder.join(PLAN))?, read_json(&folder.join(MANIFEST))?);
+        (read_json(&folder.join(SWEEP_PLAN))?, read_json(&folder.join(MANIFEST))?);
     let changed = manifest.files.iter().find(|(name, hash)| {
         crate::manifest::hash_of(&home(&plan).join(name)).is_ok_and(|now| now != **hash)
     });
@@ -190,7 +190,7 @@ fn match_folder(
 ) -> Result<Manifest, Failure> {
     let (mut now, shown) =
         (Manifest::new(inputs, format.unwrap_or_default(), &home(plan))?, folder.display());
-    if !folder.join(PLAN).exists() {
+    if !folder.join(SWEEP_PLAN).exists() {
         let own = [MANIFEST, SCENARIO, "journals", "runs.csv", "summary.csv", "paired.csv", report::REPORT];
         let taken = own.into_iter().find(|name| folder.join(name).exists());
         return taken.map_or(Ok(now), |name| {
@@ -206,7 +206,7 @@ fn match_folder(
     // Collecting mixes nothing in, so a later build may do it.
     let plugin = first_changed(&then.plugins, &now.plugins).filter(|name| has_work || inputs.is_loaded(name));
     let change = plan
-        .difference(&read_json(&folder.join(PLAN))?)
+        .difference(&read_json(&folder.join(SWEEP_PLAN))?)
         .map(|what| format!("the scenario has changed in {what}"))
         .or(first_changed(&then.files, &now.files).map(|file| format!("the file {file} has changed")))
         .or(plugin.map(|name| format!("the plugin or binary that holds `{name}` has changed")));

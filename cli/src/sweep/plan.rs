@@ -14,7 +14,6 @@ use crate::failure::Failure;
 use crate::manifest::{VERSION, hash_of, save};
 use crate::plugins::libraries;
 
-pub const PLAN: &str = "sweep.json";
 /// Top-level keys that decide nothing of a run's row, or that the plan holds in another form.
 const SET_APART: [&str; 7] = ["name", "seed", "plugins", "record", "checkpoint", "sweep", "check"];
 

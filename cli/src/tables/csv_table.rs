@@ -8,6 +8,8 @@ use std::path::Path;
 
 use super::{Cell, Column};
 
+const FORMULA_SIGNS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
 pub struct CsvTable {
     writer: csv::Writer<File>,
     field: String,
@@ -68,5 +70,10 @@ impl CsvTable {
 
 /// The text as no spreadsheet would run it as a formula.
 pub fn as_inert(text: &str) -> Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
+    if text.starts_with(FORMULA_SIGNS) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Undoes [`as_inert`].
+pub fn as_meant(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_SIGNS)).unwrap_or(text)
 }

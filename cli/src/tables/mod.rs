@@ -3,6 +3,7 @@
 mod csv_table;
 mod parquet_parts;
 mod parquet_table;
+mod reader;
 
 use std::fs::File;
 use std::io;
@@ -14,9 +15,9 @@ use simcore::{Name, write_atomically};
 
 use crate::failure::Failure;
 use csv_table::CsvTable;
-pub use csv_table::as_inert;
 use parquet_parts::ParquetParts;
 use parquet_table::ParquetTable;
+pub use reader::{Record, TableReader};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 
-use crate::walk::{Gait, OPEN_GROUND};
+use crate::walk::{Gait, OPEN_GROUND, draw_way};
 
 #[derive(Serialize, Deserialize)]
 pub struct AimRandomWalk {
@@ -19,5 +19,9 @@ impl Agent for AimRandomWalk {
 
     fn step(&mut self, ctx: &mut Context<Self>) {
         ctx.params().walk(ctx, &mut self.target, |_| ctx.random_free_place());
+    }
+
+    fn overlay(&self, ctx: &Context<Self>, overlay: &Overlay) {
+        draw_way(ctx, self.target, overlay);
     }
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 
 use crate::cells::Cells;
-use crate::walk::{Gait, OPEN_GROUND};
+use crate::walk::{Gait, OPEN_GROUND, draw_way};
 
 #[derive(Serialize, Deserialize)]
 pub struct Ant {
@@ -58,6 +58,13 @@ impl Agent for Ant {
         self.pheromone.deposit(Cells::new(ctx, params.cell).at(ctx.position()), params.deposit);
         params.gait.walk(ctx, &mut self.target, |_| self.pheromone.draw_target(ctx));
         ctx.broadcast(&self.pheromone);
+    }
+
+    fn overlay(&self, ctx: &Context<Self>, overlay: &Overlay) {
+        for &(cell, level) in &self.pheromone.levels {
+            overlay.heat("pheromone", Cells::new(ctx, ctx.params().cell).area(cell), level);
+        }
+        draw_way(ctx, self.target, overlay);
     }
 
     fn on_message(&mut self, _: &mut Context<Self>, heard: Received<Pheromone>) {

@@ -45,6 +45,13 @@ impl Objective for Coverage {
         Ok(coverage)
     }
 
+    fn overlay(&self, world: &Overview<Params>, overlay: &Overlay) {
+        let cells = Cells::new(world, world.params().cell);
+        for cell in (0..cells.count()).filter(|&cell| self.unseen[cell as usize]) {
+            overlay.heat("not yet covered", cells.area(cell), 1.0);
+        }
+    }
+
     fn judge(&mut self, world: &mut Overview<Params>) -> Option<Met> {
         let (&Params { share, cell, radius }, is_done) = (world.params(), self.seen == self.free);
         let cells = Cells::new(world, cell);

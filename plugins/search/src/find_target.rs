@@ -84,6 +84,10 @@ impl Objective for FindTarget {
         })
     }
 
+    fn overlay(&self, world: &Overview<Params>, overlay: &Overlay) {
+        overlay.circle("found within", self.position, world.params().radius);
+    }
+
     fn position(&self) -> Option<Vec3> {
         Some(self.position)
     }

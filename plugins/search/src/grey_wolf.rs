@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 
-use crate::walk::{Gait, Halt, OPEN_GROUND, free_or_anywhere, random_offset, within_edges};
+use crate::walk::{Gait, Halt, OPEN_GROUND, draw_way, free_or_anywhere, random_offset, within_edges};
 
 /// The zones of alpha, beta and delta, as shares of the space: x0, y0, x1, y1.
 const ZONES: [[f64; 4]; 3] = [[0.0, 0.0, 0.5, 0.5], [0.5, 0.0, 1.0, 0.5], [0.0, 0.5, 1.0, 1.0]];
@@ -74,6 +74,11 @@ impl Agent for Wolf {
             position: ctx.position(),
             objective: self.objective,
         });
+    }
+
+    fn overlay(&self, ctx: &Context<Self>, overlay: &Overlay) {
+        self.leaders.iter().flatten().for_each(|&place| overlay.point("leader, as last heard", place));
+        draw_way(ctx, self.objective.unwrap_or(self.target), overlay);
     }
 
     fn on_objective(&mut self, _: &mut Context<Self>, news: News) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 
 use crate::cells::Cells;
-use crate::walk::{Gait, OPEN_GROUND, free_or_anywhere};
+use crate::walk::{Gait, OPEN_GROUND, draw_way, free_or_anywhere};
 
 #[derive(Serialize, Deserialize)]
 pub struct HeatmapWalk {
@@ -71,6 +71,17 @@ impl Agent for HeatmapWalk {
         ctx.broadcast(&self.known);
     }
 
+    fn overlay(&self, ctx: &Context<Self>, overlay: &Overlay) {
+        for (cell, ticks) in self.known.heat() {
+            overlay.heat(
+                "ticks in known trails",
+                Cells::new(ctx, ctx.params().cell).area(cell),
+                ticks.into(),
+            );
+        }
+        draw_way(ctx, self.target, overlay);
+    }
+
     fn on_message(&mut self, ctx: &mut Context<Self>, heard: Received<Trails>) {
         // The cell numbers of a group with other cells mean other places.
         let usable = heard
@@ -110,12 +121,16 @@ impl Trail {
 }
 
 impl Trails {
+    /// The cells that are in any trail, ascending, each with the ticks spent in it.
+    fn heat(&self) -> Vec<(u32, u32)> {
+        let stays = self.trails.iter().flat_map(|trail| &trail.stays).copied().sorted_unstable();
+        stays.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect()
+    }
+
     /// A random point of one of the cells that are least often in the trails.
     fn draw_target(&self, world: &View) -> Vec3 {
         let (cells, rng) = (Cells::new(world, self.cell_side), world.rng());
-        let stays = self.trails.iter().flat_map(|trail| &trail.stays).copied().sorted_unstable();
-        let heat: Vec<(u32, u32)> =
-            stays.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect();
+        let heat = self.heat();
         let coldest = match cells.count() as usize - heat.len() {
             0 => rng.choose(heat.iter().min_set_by_key(|(_, ticks)| ticks)).map_or(0, |&(cell, _)| cell),
             // The nth unvisited cell lies past each visited one that is no further on.

@@ -79,6 +79,11 @@ impl Agent for Particle {
         if ctx.is_clear(here, next) { ctx.move_to(next) } else { self.velocity *= -p.bounce }
     }
 
+    fn overlay(&self, _: &Context<Self>, overlay: &Overlay) {
+        overlay.point("personal best", self.best.0);
+        self.objective.into_iter().for_each(|place| overlay.point("known objective", place));
+    }
+
     fn on_objective(&mut self, _: &mut Context<Self>, news: News) {
         self.objective = news.position;
     }

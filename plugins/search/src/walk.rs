@@ -50,6 +50,11 @@ impl Gait {
     }
 }
 
+pub fn draw_way<A: Agent>(ctx: &Context<A>, target: Vec3, overlay: &Overlay) {
+    overlay.line("heading for", ctx.position(), target);
+    overlay.point("heading for", target);
+}
+
 /// The nearest place within the space's edges. A torus has none.
 pub fn within_edges(world: &View, place: Vec3) -> Vec3 {
     if world.wraps() { place } else { world.bounds().clamp(place) }

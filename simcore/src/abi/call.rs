@@ -30,6 +30,8 @@ impl Hook {
     pub const PREPARE: Self = Self(11);
     /// An environment says how large its cells are. There is no state yet.
     pub const TILE: Self = Self(12);
+    /// An algorithm or an objective draws its overlay. It must leave its state as it is.
+    pub const OVERLAY: Self = Self(13);
 
     /// Whether it runs for no member, with a random stream of its own.
     pub fn is_stateless(self) -> bool {

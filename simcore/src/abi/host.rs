@@ -78,6 +78,31 @@ pub(crate) struct Share {
     pub divisor: u32,
 }
 
+/// One mark of an overlay.
+#[repr(C)]
+pub(crate) struct Stroke<'a> {
+    pub kind: StrokeKind,
+    pub label: Text<'a>,
+    /// The point, the centre, the line's start or the cell's lowest corner.
+    pub from: Vec3,
+    /// The line's end or the cell's highest corner.
+    pub to: Vec3,
+    /// The cell's heat or the circle's radius.
+    pub value: f64,
+}
+
+/// What a stroke is. The host leaves out a kind that it does not know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub(crate) struct StrokeKind(u32);
+
+impl StrokeKind {
+    pub const HEAT: Self = Self(0);
+    pub const POINT: Self = Self(1);
+    pub const LINE: Self = Self(2);
+    pub const CIRCLE: Self = Self(3);
+}
+
 /// How a call went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
@@ -157,4 +182,6 @@ pub(crate) struct Host {
     pub write_cell: unsafe extern "C" fn(Session, draft: usize, cell: usize, adds: bool, value: f64),
     /// Whether the engine has found fault with the call, which should then return false.
     pub has_failed: unsafe extern "C" fn(Session) -> bool,
+    /// Adds to the overlay that is being drawn.
+    pub draw: unsafe extern "C" fn(Session, &Stroke),
 }

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use super::{
-    Address, Birth, Body, Call, FORMER_SEAT, Found, NO_SEAT, Scene, Share, Sightings, Sink, Slice, Text,
+    Address, Birth, Body, Call, FORMER_SEAT, Found, NO_SEAT, Scene, Share, Sightings, Sink, Slice, Stroke,
+    Text,
 };
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
@@ -264,6 +265,10 @@ impl<'w> Port<'w> {
 
     pub fn cancel_timer(self, timer: Timer) {
         ask_or_stop!(self, cancel_timer(self.index, timer));
+    }
+
+    pub fn draw(self, stroke: &Stroke) {
+        ask!(self, draw(stroke));
     }
 
     pub fn tell(self, agent: AgentId) {

@@ -11,6 +11,7 @@ use crate::geometry::SpaceKind;
 use crate::id::{AgentId, Timer};
 use crate::message::{Message, Received};
 use crate::objective::News;
+use crate::overlay::Overlay;
 use crate::params::{Parameters, Refusal, State};
 use crate::view::{Neighbour, Overview};
 
@@ -68,6 +69,10 @@ pub trait Agent: State {
 
     /// The objective is met, and this agent is among those who are told.
     fn on_objective(&mut self, ctx: &mut Context<Self>, news: News) {}
+
+    /// Draws what it believes. It runs only for an agent that someone is looking at, and nothing
+    /// that it does through `ctx` takes effect.
+    fn overlay(&self, ctx: &Context<Self>, overlay: &Overlay) {}
 }
 
 /// The answer of [`Agent::prepare`].

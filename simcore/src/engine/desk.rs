@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::effects::Effects;
+use super::mark::Mark;
 use super::swarm::Swarm;
 use crate::geometry::Vec3;
 use crate::neighbours::Hits;
@@ -16,6 +17,7 @@ pub(crate) struct Desk {
     pub adjacent: Vec<Vec3>,
     /// The reasons that a communication model has given for losses.
     pub reasons: Vec<Arc<str>>,
+    pub marks: Vec<Mark>,
     pub effects: Effects,
 }
 

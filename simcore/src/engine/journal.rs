@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::error::Moment;
 use super::naming::Name;
 use super::population::Population;
+use crate::id::AgentId;
 use crate::time::Clock;
 
 /// What happened.
@@ -82,6 +83,8 @@ pub(crate) const NO_AGENT: u32 = u32::MAX;
 #[derive(Default)]
 pub(crate) struct Journal {
     pub topics: Vec<Topic>,
+    /// The one agent whose messages and neighbours are followed, if it is not everyone.
+    pub about: Option<AgentId>,
     pub events: Vec<Event>,
 }
 
@@ -106,7 +109,9 @@ impl Journal {
             EventKind::Entered | EventKind::Left => Topic::Proximity,
             _ => Topic::Life,
         };
-        if self.follows(topic) {
+        let is_party =
+            |agent: AgentId| population.ids.index_of(agent.0).is_some_and(|seat| seats.contains(&seat));
+        if self.follows(topic) && (topic == Topic::Life || self.about.is_none_or(is_party)) {
             let [agent, other] =
                 seats.map(|seat| ((seat as usize) < population.rows.len()).then(|| population.name(seat)));
             self.events.push(Event { at: clock.into(), kind, agent, other, detail: detail.cloned() });

@@ -4,6 +4,7 @@ use super::births::Birth;
 use super::commons::CellWrite;
 use super::desk::Desk;
 use super::effects::{Cause, TimerOrder};
+use super::mark::{MOST_MARKS, Mark};
 use super::naming::Named;
 use super::outbox::Letter;
 use super::swarm::Swarm;
@@ -318,6 +319,12 @@ impl Services for Session<'_> {
 
     fn cancel_timer(&mut self, draft: usize, timer: Timer) {
         self.order_timer(draft, timer, None);
+    }
+
+    fn draw(&mut self, stroke: &abi::Stroke) {
+        if self.desk.marks.len() < MOST_MARKS {
+            self.desk.marks.extend(Mark::of(stroke));
+        }
     }
 
     fn tell(&mut self, agent: AgentId) {

@@ -11,6 +11,17 @@ use crate::id::GroupId;
 use crate::plugin::{Drafts, Instance, Invocation, Role};
 use crate::random::Random;
 
+/// The draft of a component that has no body.
+pub(super) const STAND_IN: Body = Body {
+    position: Vec3::ZERO,
+    velocity: Vec3::ZERO,
+    seat: 0,
+    member: 0,
+    attributes: 0,
+    group: GroupId(0),
+    flags: 0,
+};
+
 /// A component of which the world has one, with its metrics.
 pub(crate) struct Solo {
     pub role: Role,
@@ -92,9 +103,8 @@ fn call_without_body(
     member: u32,
     (keys, attributes): (Span, &mut [f64]),
 ) -> Result<(), Failure> {
-    let (position, velocity) = (Vec3::ZERO, Vec3::ZERO);
-    let stand_in = Body { position, velocity, seat: 0, member, attributes: 0, group: GroupId(0), flags: 0 };
-    let mut drafts = Drafts { bodies: &mut [stand_in], moves: &mut [Vec3::ZERO], attributes, keys };
+    let mut drafts =
+        Drafts { bodies: &mut [Body { member, ..STAND_IN }], moves: &mut [Vec3::ZERO], attributes, keys };
     role.run(invocation, &mut drafts, 0, &mut session)
         .map_err(|_| Failure { seat: None, cause: session.into_cause() })
 }

@@ -11,6 +11,7 @@ use crate::agent::{Agent, Context, Prepared};
 use crate::id::AgentId;
 use crate::message::Received;
 use crate::objective::News;
+use crate::overlay::Overlay;
 use crate::params::Refusal;
 use crate::view::{Neighbour, Overview};
 
@@ -88,6 +89,9 @@ unsafe fn run_on_states<A: Agent>(params: &A::Params, call: &Call) {
     let cues = call.cues;
     match call.hook {
         Hook::STEP => each_draft(params, call, |state, ctx| agent(state).step(ctx)),
+        Hook::OVERLAY => {
+            each_draft(params, call, |state, ctx| agent(state).overlay(ctx, &Overlay::new(ctx.port)))
+        }
         Hook::TIMERS if let Some(timers) = cues.timers => each_draft(params, call, |state, ctx| {
             for due in timers.of(ctx.port.index) {
                 if due.role == call.role || due.role == DueTimer::EVERY_ROLE {

@@ -11,6 +11,7 @@ use crate::communication::{Batch, CommunicationModel, Wire};
 use crate::environment::{Environment, Habitat};
 use crate::geometry::Vec3;
 use crate::objective::{Met, Objective};
+use crate::overlay::Overlay;
 use crate::params::Refusal;
 use crate::view::Overview;
 
@@ -70,8 +71,10 @@ impl<O: Objective> Exported for AsObjective<O> {
 
     unsafe fn run<'w>(params: &'w O::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
         let act = |objective: &mut O, mut world: Overview<O::Params>| {
-            if call.hook == Hook::STEP {
-                objective.step(&mut world);
+            match call.hook {
+                Hook::STEP => objective.step(&mut world),
+                Hook::OVERLAY => objective.overlay(&world, &Overlay::new(world.port)),
+                _ => {}
             }
             let met = if call.hook == Hook::JUDGE { objective.judge(&mut world) } else { None };
             if let Some(answer) = call.cues.news {

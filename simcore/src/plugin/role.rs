@@ -142,17 +142,54 @@ impl Role {
     #[inline]
     pub fn run<S: Services>(
         &self,
-        Invocation { hook, scene, cues, copy }: Invocation,
+        invocation: Invocation,
         drafts: &mut Drafts,
         first: usize,
         services: &mut S,
     ) -> Result<(), usize> {
-        let living = |body: &&Body| body.is_alive();
+        let (Invocation { hook, scene, copy, .. }, living) = (invocation, |body: &&Body| body.is_alive());
         let is_ready = |body: &Body| self.states.is_filled(body.member as usize) == (hook != Hook::NEW);
         debug_assert!(hook.is_stateless() || drafts.bodies[first..].iter().filter(living).all(is_ready));
         let spare = hook
             .is_stateless()
             .then(|| self.root.named("group").numbered(scene.clock.tick()).numbered(copy.into()));
+        let randoms = spare.as_ref().map_or(&self.randoms[..], std::slice::from_ref);
+        let (succeeded, cursor) =
+            self.call(invocation, drafts, first, services, (self.states.first(), randoms));
+        if hook == Hook::NEW {
+            let end = if succeeded { drafts.bodies.len() } else { cursor };
+            for body in drafts.bodies[first..end].iter().filter(living) {
+                // SAFETY: the hook has written a state for every draft that it got through.
+                unsafe { self.states.mark_filled(body.member as usize) };
+            }
+        }
+        if succeeded && !services.has_failed() { Ok(()) } else { Err(cursor) }
+    }
+
+    /// Runs a hook that only reads its state, for one draft, with a copy of its random stream.
+    pub fn run_aside<S: Services>(
+        &self,
+        invocation: Invocation,
+        mut draft: Drafts,
+        services: &mut S,
+    ) -> Result<(), usize> {
+        let member = std::mem::take(&mut draft.bodies[0].member) as usize;
+        assert!(self.states.is_filled(member));
+        let own = (self.states.slot(member), &[self.randoms[member].clone()][..]);
+        let (succeeded, _) = self.call(invocation, &mut draft, 0, services, own);
+        if succeeded && !services.has_failed() { Ok(()) } else { Err(0) }
+    }
+
+    /// Returns whether it succeeded, and the draft that it came to.
+    #[inline(always)]
+    fn call<S: Services>(
+        &self,
+        Invocation { hook, scene, cues, copy }: Invocation,
+        drafts: &mut Drafts,
+        first: usize,
+        services: &mut S,
+        (states, randoms): (*mut u8, &[Random]),
+    ) -> (bool, usize) {
         let call = Call {
             size: size_of::<Call>(),
             hook,
@@ -166,8 +203,8 @@ impl Role {
             attributes: Slice::writable(drafts.attributes),
             keys: drafts.keys,
             own_keys: if hook.is_stateless() { drafts.keys } else { self.own_keys },
-            states: self.states.first(),
-            randoms: spare.as_ref().map_or(self.randoms.as_ptr(), std::ptr::from_ref),
+            states,
+            randoms: randoms.as_ptr(),
             cues,
             copy,
             prepared: Slice::new(&self.prepared),
@@ -175,15 +212,7 @@ impl Role {
         // SAFETY: the instance and the states belong to this table, and each draft is the only one
         // of its member.
         let succeeded = unsafe { (self.instance.component().table.run)(self.instance.pointer, &call) };
-        let cursor = call.cursor.get();
-        if hook == Hook::NEW {
-            let end = if succeeded { drafts.bodies.len() } else { cursor };
-            for body in drafts.bodies[first..end].iter().filter(living) {
-                // SAFETY: the hook has written a state for every draft that it got through.
-                unsafe { self.states.mark_filled(body.member as usize) };
-            }
-        }
-        if succeeded && !services.has_failed() { Ok(()) } else { Err(cursor) }
+        (succeeded, call.cursor.get())
     }
 }
 

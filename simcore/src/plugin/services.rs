@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use crate::abi::{Address, Birth, Found, Host, Share, Sink, Slice, Text, Trouble};
+use crate::abi::{Address, Birth, Found, Host, Share, Sink, Slice, Stroke, Text, Trouble};
 use crate::export::guarded;
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
@@ -45,6 +45,7 @@ pub(crate) trait Services {
     fn cancel_timer(&mut self, draft: usize, timer: Timer);
     fn may_be_heard(&mut self, draft: usize) -> bool;
     fn tell(&mut self, agent: AgentId);
+    fn draw(&mut self, stroke: &Stroke);
     fn reason(&mut self, reason: &[u8]) -> u32;
 }
 
@@ -177,6 +178,9 @@ host_functions! {
 
     fn may_be_heard(draft: usize) -> bool {
         engine.may_be_heard(draft)
+    }
+    fn draw(stroke: &Stroke) {
+        engine.draw(stroke);
     }
     fn tell(agent: AgentId) {
         engine.tell(agent);

@@ -35,6 +35,8 @@ enum Who {
     Listed(Vec<String>),
     /// The name of one agent or group.
     One(String),
+    /// The member of a group with this number, which may be born only during the run.
+    Numbered { group: String, number: u64 },
     /// A seeded random share of a group.
     Share {
         group: String,
@@ -55,6 +57,7 @@ impl From<Who> for Agents {
         match who {
             Who::Listed(names) => Self::named(names),
             Who::One(name) => Self::named([name]),
+            Who::Numbered { group, number } => Self::numbered(&group, number),
             Who::Share { group, share } => Self::share(&group, share),
         }
     }

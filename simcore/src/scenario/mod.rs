@@ -25,7 +25,9 @@ use crate::checkpoint::Checkpoint;
 use crate::document::{Document, FileError};
 use crate::engine::workers::Execution;
 use crate::input::InputError;
+use crate::maps::Findings;
 use crate::plugin::Registry;
+use crate::space::Space;
 use error::Mistake;
 use reader::Reader;
 
@@ -91,6 +93,24 @@ impl Scenario {
         &self.document.tree
     }
 
+    /// Those values as YAML.
+    pub fn to_yaml(&self) -> String {
+        crate::document::print(self.values())
+    }
+
+    /// Makes its space alone, which needs no plugin.
+    pub fn space(&self) -> Result<Box<dyn Space>, ScenarioError> {
+        let read = space::read(&mut self.values()["space"].clone(), &self.document, &mut Findings::default());
+        read.map_err(|mistake| self.explain(mistake.under("space")))
+    }
+
+    fn explain(&self, mistake: Mistake) -> ScenarioError {
+        match mistake {
+            Mistake::Untraced(error) => self.document.explain(error).into(),
+            Mistake::Traced(error) => error,
+        }
+    }
+
     /// What its `sweep` section asks for.
     pub fn sweep(&self) -> Result<Sweep, FileError> {
         let sweep = match &self.document.tree["sweep"] {
@@ -138,11 +158,8 @@ impl Scenario {
     /// Checks everything, loads the scenario's own plugins beside those of the registry, and builds
     /// the world.
     pub fn start(&self, registry: &Registry) -> Result<Run, ScenarioError> {
-        Reader::new(&self.document, registry).load(self.execution, self.keeps_events).map_err(|mistake| {
-            match mistake {
-                Mistake::Untraced(error) => self.document.explain(error).into(),
-                Mistake::Traced(error) => error,
-            }
-        })
+        Reader::new(&self.document, registry)
+            .load(self.execution, self.keeps_events)
+            .map_err(|mistake| self.explain(mistake))
     }
 }

@@ -105,7 +105,12 @@ impl Run {
         &self.plan.findings.warnings
     }
 
-    /// The scenario as YAML, with every default filled in and every path absolute.
+    /// The scenario's values, with every default filled in and every path absolute.
+    pub fn resolved_values(&self) -> &Value {
+        &self.plan.resolved
+    }
+
+    /// The same as YAML.
     pub fn resolved_scenario(&self) -> String {
         crate::document::print(&self.plan.resolved)
     }

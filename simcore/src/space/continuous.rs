@@ -47,7 +47,7 @@ impl Continuous {
 
     /// Adds obstacles. What lies outside the bounds is cut off, on a torus too.
     pub fn with_obstacles(self, obstacles: impl IntoIterator<Item = Obstacle>) -> Result<Self, SpaceError> {
-        let mut all = self.walls.as_ref().map_or(Vec::new(), |walls| walls.obstacles().to_vec());
+        let mut all = self.obstacles().to_vec();
         for (index, obstacle) in obstacles.into_iter().enumerate() {
             if let Some(problem) = obstacle.problem() {
                 return Err(SpaceError::Obstacle { index, problem });
@@ -55,6 +55,16 @@ impl Continuous {
             all.push(obstacle);
         }
         Ok(Self { walls: (!all.is_empty()).then(|| Walls::new(self.bounds, all)), ..self })
+    }
+
+    /// Its obstacles.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        self.walls.as_ref().map_or(&[], Walls::obstacles)
+    }
+
+    /// The map that it was made from, if it was.
+    pub fn map(&self) -> Option<&OccupancyMap> {
+        self.map.as_ref()
     }
 
     pub(crate) fn is_open(&self) -> bool {

@@ -65,6 +65,11 @@ impl Grid {
         Self { capacity: NonZeroU32::new(agents), ..self }
     }
 
+    /// The map that it was made from, if it was.
+    pub fn map(&self) -> Option<&OccupancyMap> {
+        self.walls.as_deref()
+    }
+
     pub(crate) fn capacity(&self) -> Option<u32> {
         self.capacity.map(u32::from)
     }

@@ -1,5 +1,7 @@
 //! The shapes of obstacles.
 
+use std::f64::consts::TAU;
+
 use glam::DVec2;
 
 use super::contact::{Circle, Rect};
@@ -49,6 +51,23 @@ impl Obstacle {
     /// Limits how far it rises from the floor.
     pub fn height(self, height: f64) -> Self {
         Self { height, ..self }
+    }
+
+    /// Its outline and then its holes, for drawing. A circle comes as a polygon of 64 corners.
+    pub fn rings(&self) -> Vec<Vec<Vec3>> {
+        let rings = match self.shape {
+            Shape::Rect(Rect { min, max }) => vec![vec![min, min.with_x(max.x), max, max.with_x(min.x)]],
+            Shape::Circle(Circle { centre, radius }) => vec![
+                (0..64).map(|nth| centre + DVec2::from_angle(f64::from(nth) * TAU / 64.0) * radius).collect(),
+            ],
+            Shape::Polygon(ref polygon) => polygon.rings().into(),
+        };
+        rings.into_iter().map(|ring| ring.into_iter().map(|corner| corner.extend(0.0)).collect()).collect()
+    }
+
+    /// How far it rises from the floor: infinite unless that was limited.
+    pub fn rise(&self) -> f64 {
+        self.height
     }
 
     fn of(shape: Shape) -> Self {

@@ -38,7 +38,7 @@ impl OccupancyMap {
     }
 
     /// Its numbers of columns and rows.
-    pub(super) fn size(&self) -> [usize; 2] {
+    pub fn size(&self) -> [usize; 2] {
         self.size
     }
 
@@ -63,7 +63,18 @@ impl OccupancyMap {
         ((self.size[0] * self.size[1] - walls) as f64 * self.resolution * self.resolution / area).min(1.0)
     }
 
-    pub(super) fn is_wall(&self, [column, row]: [usize; 2]) -> bool {
+    /// The lowest corner of the cell in this column and row, which may lie past the last.
+    pub fn corner(&self, cell: [usize; 2]) -> Vec3 {
+        (self.origin
+            + self.heading.rotate(DVec2::from_array(cell.map(|index| index as f64)) * self.resolution))
+        .extend(0.0)
+    }
+
+    /// Whether the cell in this column and row is a wall, as all ground beyond the map is.
+    pub fn is_wall(&self, [column, row]: [usize; 2]) -> bool {
+        if column >= self.size[0] || row >= self.size[1] {
+            return true;
+        }
         let cell = row * self.size[0] + column;
         self.walls[cell / 64] >> (cell % 64) & 1 == 1
     }

@@ -8,8 +8,10 @@ use crate::attribute::{Attribute, AttributeType};
 use crate::engine::attributes::AttributeValue;
 use crate::engine::error::RunError;
 use crate::engine::journal::NO_AGENT;
+use crate::engine::mark::Mark;
 use crate::engine::naming::Name;
 use crate::engine::population::Population;
+use crate::engine::sketch;
 use crate::geometry::Vec3;
 use crate::id::AgentId;
 
@@ -61,6 +63,41 @@ impl<'w> AgentView<'w> {
     /// Its group's name.
     pub fn group(&self) -> &'w str {
         &self.population().groups[self.body.group.index()].name
+    }
+
+    /// Its number within its group, from 0: the 3 of `drone-3`.
+    pub fn number(&self) -> u64 {
+        self.population().number(self.body)
+    }
+
+    /// How far it senses.
+    pub fn sensing(&self) -> f64 {
+        self.population().facts[self.body.group.index()].sensing
+    }
+
+    /// The distance beyond which the communication model lets no one hear it. It may be infinite.
+    pub fn reach(&self) -> f64 {
+        self.engine.post.reach_of(self.body.group)
+    }
+
+    /// Those that it would sense now.
+    pub fn neighbours(&self) -> Vec<Self> {
+        let (swarm, population, (mut hits, mut starts)) =
+            (&self.engine.swarm, self.population(), Default::default());
+        swarm.sense(
+            swarm.sensing.fill(&population.bodies, false),
+            &[population.rows[self.body.seat as usize]],
+            &mut hits,
+            &mut starts,
+        );
+        hits.tags().iter().map(|&row| Self { body: &population.bodies[row as usize], ..*self }).collect()
+    }
+
+    /// What its roles draw in [`Agent::overlay`]. An error in that leaves the world as it is.
+    pub fn overlay(&self) -> Result<Vec<Mark>, RunError> {
+        let roles = self.engine.cast.roles[self.body.group.index()].iter().filter(|_| self.is_alive());
+        let drawn = roles.map(|role| sketch::of_agent(&self.engine.swarm, role, self.body));
+        Ok(drawn.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// Where it really is.

@@ -87,7 +87,7 @@ impl Description {
             post: open_post(self.communication, &mut swarm, &random)?,
             proximity: Proximity::new(noticing.collect()),
             cast: Cast::new(roles, self.execution),
-            journal: Journal { topics: self.topics, events: Vec::new() },
+            journal: Journal { topics: self.topics, ..Journal::default() },
             pending: keepers
                 .as_mut()
                 .map(|keepers| std::mem::take(&mut keepers.effects().requests))

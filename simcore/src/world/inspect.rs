@@ -6,10 +6,11 @@ use crate::attribute::{Attribute, AttributeKind, AttributeType};
 use crate::engine::digest::{Digest, Digester};
 use crate::engine::error::RunError;
 use crate::engine::goal::Outcome;
-use crate::engine::metrics;
+use crate::engine::mark::Mark;
 use crate::engine::naming::Named;
 use crate::engine::post::MessageCounts;
 use crate::engine::solo::Solo;
+use crate::engine::{metrics, sketch};
 use crate::geometry::Vec3;
 use crate::id::AgentId;
 use crate::input::InputError;
@@ -84,6 +85,20 @@ impl World {
         swarm.commons.field(name).map(|cells| cells[swarm.commons.tiling.index(place)])
     }
 
+    /// The side of the cells of the environment's fields, which begin at the lowest corner.
+    pub fn field_cell_side(&self) -> Option<f64> {
+        self.engine.keepers.as_ref().map(|_| self.engine.swarm.commons.tiling.side)
+    }
+
+    /// What the objective draws in [`Objective::overlay`](crate::Objective::overlay). An error in
+    /// that leaves the world as it is.
+    pub fn overlay(&self) -> Result<Vec<Mark>, RunError> {
+        self.engine
+            .goal
+            .as_ref()
+            .map_or(Ok(Vec::new()), |goal| sketch::of_solo(&self.engine.swarm, &goal.solo))
+    }
+
     /// What has become of the messages so far.
     #[inline]
     pub fn messages(&self) -> MessageCounts {
@@ -132,7 +147,7 @@ impl World {
         digester.add_agents(&engine.cast.roles, &engine.proximity, &engine.post)?;
         engine.timers.queued().for_each(|timer| digester.add(&timer));
         digester.add_messages(&engine.post);
-        digester.add(&engine.faults);
+        digester.add(&engine.faults.essence());
         digester.add(&self.objective().map(|outcome| outcome.met.map(|moment| moment.time)));
         digester.add_commons();
         engine.solos().try_for_each(|solo| digester.add_solo(solo))?;

@@ -24,7 +24,8 @@ pub use link::Communication;
 pub use placement::Start;
 
 use crate::engine::error::RunError;
-use crate::engine::journal::Event;
+use crate::engine::journal::{Event, Topic};
+use crate::id::AgentId;
 use crate::space::{Continuous, Space};
 use crate::time::{Duration, Time};
 use instant::Engine;
@@ -111,6 +112,12 @@ impl World {
             delivered: self.messages().delivered - messages.delivered,
             lost: self.messages().lost - messages.lost,
         })
+    }
+
+    /// From now on, keeps the events on these topics. With `about`, it keeps those of messages and
+    /// proximity only where that agent is one of the two parties.
+    pub fn record(&mut self, topics: impl IntoIterator<Item = Topic>, about: Option<AgentId>) {
+        (self.engine.journal.topics, self.engine.journal.about) = (topics.into_iter().collect(), about);
     }
 
     /// Takes the events since the last call, on the topics given to [`WorldBuilder::record`].

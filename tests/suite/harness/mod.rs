@@ -1,8 +1,11 @@
 //! Ways to run the product that several modules share.
 
+mod browser;
 mod program;
 mod scripted;
+mod viewer;
 
+pub use browser::Browser;
 use dunlin_tests::bundled;
 pub use program::{Finished, Folder};
 use proptest::test_runner::{Config, RngSeed};
@@ -10,6 +13,7 @@ pub use scripted::{Note, Script, Scripted, heard};
 use simcore::scenario::{Run, Scenario, ScenarioError};
 use simcore::space::Continuous;
 use simcore::{AttributeValue, Duration, Execution, Vec3, World, WorldBuilder, xy};
+pub use viewer::{Frame, Viewer, client, wait_for};
 
 /// Property tests draw the same cases on every run.
 pub fn seeded(cases: u32) -> Config {

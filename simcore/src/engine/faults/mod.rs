@@ -51,11 +51,22 @@ enum Change {
     Lift(FaultId),
 }
 
+impl Change {
+    /// In one instant, ends come after beginnings, so that back-to-back outages leave no gap.
+    fn phase(&self) -> u8 {
+        match self {
+            Self::Begin { .. } => 0,
+            Self::Resume(_) => 1,
+            Self::Expire(_) | Self::Lift(_) => 2,
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Faults {
     random: Random,
-    /// In one instant, ends come after beginnings, so that back-to-back outages leave no gap.
-    agenda: BTreeMap<(Time, bool, u64), Change>,
+    /// By time, [`Change::phase`] and the order of planning.
+    agenda: BTreeMap<(Time, u8, u64), Change>,
     numbered: u64,
     outages: BTreeMap<AgentId, Outage>,
     barriers: BTreeMap<FaultId, Barrier>,
@@ -72,6 +83,24 @@ impl Faults {
         self.agenda.first_key_value().map(|(turn, _)| turn.0)
     }
 
+    /// All that decides their future. The numbering is left out, so that it does not show whether a
+    /// fault was scheduled at the start or during the run.
+    pub fn essence(&self) -> impl Serialize {
+        let lifts = self.agenda.iter().filter_map(|(turn, change)| {
+            if let Change::Lift(id) = change { Some((id, turn.0)) } else { None }
+        });
+        let ends: BTreeMap<&FaultId, Time> = lifts.collect();
+        let barriers: Vec<_> =
+            self.barriers.iter().map(|(id, barrier)| (barrier, ends.get(id).copied())).collect();
+        let others = self.agenda.iter().filter(|(_, change)| !matches!(change, Change::Lift(_)));
+        (
+            &self.random,
+            others.map(|(turn, change)| (turn.0, change)).collect::<Vec<_>>(),
+            &self.outages,
+            barriers,
+        )
+    }
+
     pub fn schedule(&mut self, fault: &Fault, swarm: &Swarm) -> Result<(), InputError> {
         let (at, until, action) = fault.resolve(swarm)?;
         self.plan(at, Change::Begin { action, until });
@@ -85,7 +114,7 @@ impl Faults {
 
     fn plan(&mut self, at: Time, change: Change) {
         if at < Time::NEVER {
-            let turn = (at, matches!(change, Change::Expire(_) | Change::Lift(_)), self.number());
+            let turn = (at, change.phase(), self.number());
             self.agenda.insert(turn, change);
         }
     }

@@ -21,12 +21,19 @@ pub struct Agents(Selection);
 enum Selection {
     Names(Vec<String>),
     Share { group: String, share: f64 },
+    Numbered { group: String, number: u64 },
 }
 
 impl Agents {
     /// Agents and whole groups, by name. A group means its members at the time of the fault.
     pub fn named<N: ToString>(names: impl IntoIterator<Item = N>) -> Self {
         Self(Selection::Names(names.into_iter().map(|name| name.to_string()).collect()))
+    }
+
+    /// The member of a group that has this number, and may be born only during the run. If it is
+    /// not alive at the time of the fault, nothing happens.
+    pub fn numbered(group: &str, number: u64) -> Self {
+        Self(Selection::Numbered { group: group.into(), number })
     }
 
     /// A seeded random share of a group's living members, rounded to the nearest whole number.
@@ -147,6 +154,7 @@ pub(super) enum Target {
 pub(super) enum Party {
     Listed(Vec<Target>),
     Share(GroupId, f64),
+    Numbered(GroupId, u64),
 }
 
 impl Party {
@@ -160,6 +168,11 @@ impl Party {
                 (None, Named::Gone) => None,
                 (None, Named::NoOne) => Some(Err(InputError::new(population.unknown(name)).under(index))),
             };
+        let group_named = |name| {
+            population
+                .group_named(name)
+                .ok_or_else(|| InputError::at("group", population.unknown_group(name)))
+        };
         match selection {
             Selection::Names(names) => {
                 names.iter().enumerate().filter_map(target).collect::<Result<_, _>>().map(Self::Listed)
@@ -167,10 +180,8 @@ impl Party {
             Selection::Share { share, .. } if !(0.0..=1.0).contains(share) => {
                 Err(InputError::at("share", format!("expected a number from 0 to 1, found `{share}`")))
             }
-            Selection::Share { group, share } => match population.group_named(group) {
-                Some(group) => Ok(Self::Share(group, *share)),
-                None => Err(InputError::at("group", population.unknown_group(group))),
-            },
+            Selection::Share { group, share } => Ok(Self::Share(group_named(group)?, *share)),
+            Selection::Numbered { group, number } => Ok(Self::Numbered(group_named(group)?, *number)),
         }
     }
 
@@ -186,6 +197,12 @@ impl Party {
                 Target::Agent(agent) => members.push(agent),
                 Target::Group(group) => members.extend(living(group).map(|body| population.id(body.seat))),
             }),
+            Self::Numbered(group, number) => {
+                let group = &population.groups[group.index()];
+                members.extend(
+                    group.numbers.index_of(number).map(|member| population.id(group.seats[member as usize])),
+                );
+            }
             Self::Share(group, share) => {
                 let random = random.named(&population.groups[group.index()].name);
                 let lot = |body| random.numbered(population.number(body)).bits();

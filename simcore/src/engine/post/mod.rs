@@ -25,6 +25,7 @@ use super::session::Scope;
 use super::solo::Solo;
 use super::swarm::Swarm;
 use crate::abi::{Body, Cues, Fate, Hook, Reach, Signal, Slice, Span, Traffic};
+use crate::id::GroupId;
 use crate::neighbours::{Hits, Radius};
 use crate::random::Random;
 use crate::time::{Duration, Time};
@@ -169,6 +170,10 @@ impl Post {
 
     pub fn model(&self) -> &Solo {
         &self.judge.model
+    }
+
+    pub fn reach_of(&self, group: GroupId) -> f64 {
+        self.judge.reach[group.index()].length
     }
 
     pub fn counts(&self) -> MessageCounts {

@@ -1,0 +1,70 @@
+//! Puts the page's files together into one, which fetches nothing from elsewhere.
+
+use std::io::{self, BufWriter, Write};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use minijinja::{Environment, context};
+use serde_json::{Map, json};
+
+use super::replay::Replay;
+
+macro_rules! modules {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../viewer/src/", $name, ".js")))),*] };
+}
+
+const MODULES: &[(&str, &str)] = modules![
+    "agents",
+    "camera",
+    "charts",
+    "colours",
+    "controls",
+    "dom",
+    "frame",
+    "ground",
+    "inspector",
+    "legend",
+    "live",
+    "main",
+    "marks",
+    "pointer",
+    "relations",
+    "replay",
+    "scene",
+    "settings",
+    "trails",
+    "words"
+];
+
+fn templates() -> Result<Environment<'static>, minijinja::Error> {
+    let mut templates = Environment::new();
+    templates.add_template("page.html", include_str!("../../viewer/page.html"))?;
+    templates.add_template("data.html", include_str!("../../viewer/data.html"))?;
+    Ok(templates)
+}
+
+fn render(name: &str, values: minijinja::Value) -> io::Result<String> {
+    templates().and_then(|templates| templates.get_template(name)?.render(values)).map_err(io::Error::other)
+}
+
+pub fn served() -> io::Result<String> {
+    let link = |(name, source): &(&str, &str)| {
+        (format!("#{name}"), format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(source)).into())
+    };
+    let imports = json!({ "imports": MODULES.iter().map(link).collect::<Map<_, _>>() }).to_string();
+    render("page.html", context! { imports, style => include_str!("../../viewer/style.css") })
+}
+
+/// The page with the recording after it. That is in Base64, so no text in it can pass for markup.
+pub fn export(replay: &mut Replay, file: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    out.write_all(served()?.as_bytes())?;
+    let data = |kind: &str, bytes: &[u8]| {
+        render("data.html", context! { kind, base64 => BASE64_STANDARD.encode(bytes) })
+    };
+    out.write_all(data("setup", replay.setup.to_string().as_bytes())?.as_bytes())?;
+    for index in 0..replay.len() {
+        out.write_all(data("frame", &replay.frame(index)?)?.as_bytes())?;
+    }
+    out.flush()
+}

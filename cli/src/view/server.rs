@@ -1,0 +1,152 @@
+//! Serves the page, and passes its requests to the thread that holds the world.
+
+use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::sync::mpsc::{self, SyncSender};
+use std::time::Duration;
+
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header, uri::Authority};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::oneshot;
+
+use crate::arguments::Listening;
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::progress;
+
+/// No more requests than this wait, and the world gets its turn after as many.
+const QUEUE: usize = 32;
+/// An idle world looks for Ctrl-C this often.
+pub const REST: Duration = Duration::from_millis(100);
+
+pub enum Answer {
+    Nothing,
+    Json(Value),
+    Frame(Vec<u8>),
+}
+
+/// What a page can look at. It gets a frame only when it asks for one, so a page that lags or is
+/// closed costs nothing.
+pub trait Show {
+    type Request: DeserializeOwned;
+
+    /// An error is shown on the page.
+    fn answer(&mut self, request: Self::Request) -> Result<Answer, String>;
+
+    /// Works for a moment, and returns how long it may then rest.
+    fn work(&mut self) -> Duration {
+        REST
+    }
+}
+
+type Question = (Value, oneshot::Sender<Result<Answer, String>>);
+
+pub struct Server {
+    listener: TcpListener,
+    opens: bool,
+}
+
+impl Server {
+    pub fn bind(&Listening { host, port, no_open }: &Listening) -> Result<Self, Failure> {
+        let listener = TcpListener::bind((host, port)).map_err(|error| {
+            Failure::input(match error.kind() {
+                std::io::ErrorKind::AddrInUse => {
+                    format!("port {port} is in use; choose another, or leave --port out for any free one")
+                }
+                _ => format!("cannot listen on {}: {error}", SocketAddr::new(host, port)),
+            })
+        })?;
+        Ok(Self { listener, opens: !no_open })
+    }
+
+    /// Runs until Ctrl-C.
+    pub fn show(self, mut show: impl Show, output: Output) -> Result<(), Failure> {
+        let (address, (asker, questions)) = (self.listener.local_addr()?, mpsc::sync_channel(QUEUE));
+        let page = Html(super::page::served()?);
+        let routes = Router::new()
+            .route(
+                "/",
+                get(async || {
+                    ([(header::X_FRAME_OPTIONS, "DENY"), (header::CACHE_CONTROL, "no-store")], page)
+                }),
+            )
+            .route("/ask", post(ask))
+            .with_state(asker)
+            .layer(middleware::from_fn_with_state(address.ip(), refuse_strangers));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        self.listener.set_nonblocking(true)?;
+        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) })?;
+        std::thread::Builder::new()
+            .spawn(move || runtime.block_on(axum::serve(listener, routes).into_future()))?;
+        progress::catch_interrupts()?;
+        announce(address, self.opens, output)?;
+        while !progress::is_interrupted() {
+            let first = questions.recv_timeout(show.work().min(REST));
+            for (request, reply) in first.into_iter().chain(questions.try_iter().take(QUEUE)) {
+                let request = serde_json::from_value(request).map_err(|error| error.to_string());
+                // The page may have been closed meanwhile.
+                let _ = reply.send(request.and_then(|request| show.answer(request)));
+            }
+        }
+        Err(Failure::Interrupted)
+    }
+}
+
+fn announce(address: SocketAddr, opens: bool, output: Output) -> Result<(), Failure> {
+    let url = if address.ip().is_unspecified() {
+        format!("http://localhost:{}/", address.port())
+    } else {
+        format!("http://{address}/")
+    };
+    if !address.ip().is_loopback() {
+        output.warn(&[
+            "there is no password: anyone who can reach this port can watch and drive the simulation".into(),
+        ]);
+    }
+    Output { quiet: false, ..output }
+        .result(&json!({ "url": url }), || format!("Watch at {url} and end with Ctrl-C."))?;
+    if opens && let Err(error) = open::that_detached(&url) {
+        output.warn(&[format!("cannot open a browser ({error}); open that address yourself")]);
+    }
+    Ok(())
+}
+
+async fn ask(State(asker): State<SyncSender<Question>>, Json(request): Json<Value>) -> Response {
+    let (reply, answer) = oneshot::channel();
+    // A question that finds no room is dropped, and with it the means to reply.
+    drop(asker.try_send((request, reply)));
+    match answer.await {
+        Ok(Ok(Answer::Nothing)) => StatusCode::NO_CONTENT.into_response(),
+        Ok(Ok(Answer::Json(value))) => Json(value).into_response(),
+        Ok(Ok(Answer::Frame(bytes))) => bytes.into_response(),
+        Ok(Err(problem)) => (StatusCode::BAD_REQUEST, problem).into_response(),
+        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the simulation is too busy to answer").into_response(),
+    }
+}
+
+/// A foreign Origin is another site's script, and a foreign Host is one whose name was made to
+/// resolve to this machine. Any port passes, for the sake of tunnels.
+async fn refuse_strangers(State(bound): State<IpAddr>, request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let is_own = host.is_some_and(|host| {
+        let is_ours = |ip: IpAddr| ip.is_loopback() || ip == bound || bound.is_unspecified();
+        (host.host().eq_ignore_ascii_case("localhost")
+            || host.host().trim_matches(['[', ']']).parse().is_ok_and(is_ours))
+            && request
+                .headers()
+                .get_all(header::ORIGIN)
+                .iter()
+                .all(|origin| *origin == format!("http://{host}"))
+    });
+    if is_own {
+        next.run(request).await
+    } else {
+        (StatusCode::FORBIDDEN, "Dunlin answers only its own page, at the address that it printed.")
+            .into_response()
+    }
+}

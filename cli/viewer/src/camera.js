@@ -1,0 +1,125 @@
+// Where places lie on the canvas.
+
+import { endsOf } from "#colours";
+
+/** @type {Record<string, Spot>} The axes that point right and up. */
+const SIDES = { above: [0, 1], front: [0, 2], flank: [1, 2] };
+const MARGIN = 26;
+
+export class Camera {
+  /**
+   * @param {Ground} ground
+   * @param {HTMLCanvasElement} canvas
+   */
+  constructor(ground, canvas) {
+    this.ground = ground;
+    this.canvas = canvas;
+    this.axes = SIDES.above;
+    /** @type {Spot} */
+    this.centre = [0, 0];
+    /** @type {Spot} */
+    this.size = [1, 1];
+    /** Pixels for a unit. */
+    this.scale = 1;
+    this.fittedScale = 1;
+    /** Until the user pans or zooms, it follows the canvas's size. */
+    this.isFitted = true;
+  }
+
+  get isAbove() {
+    return this.axes === SIDES.above;
+  }
+
+  /** @param {string} side */
+  turn(side) {
+    this.axes = SIDES[side];
+    this.isFitted = true;
+  }
+
+  /** Call it before drawing. */
+  measure() {
+    this.size = [this.canvas.clientWidth, this.canvas.clientHeight];
+    const { graph, min, max } = this.ground;
+    const ends = this.axes.map((axis) =>
+      graph ? endsOf(graph.places.map((place) => place[axis])) : [min[axis], max[axis]],
+    );
+    const scales = ends.map(
+      ([low, high], nth) => (this.size[nth] - 2 * MARGIN) / (high - low + (graph ? 0.6 : 0)),
+    );
+    this.fittedScale = Math.max(Math.min(...scales), 1e-18);
+    if (this.isFitted) {
+      this.scale = this.fittedScale;
+      this.centre = [(ends[0][0] + ends[0][1]) / 2, (ends[1][0] + ends[1][1]) / 2];
+    }
+  }
+
+  /** @type {(place: Vec3) => Spot} */
+  spot(place) {
+    const shown = this.ground.graph?.places[Math.round(place[0])] ?? place;
+    return [
+      this.size[0] / 2 + (shown[this.axes[0]] - this.centre[0]) * this.scale,
+      this.size[1] / 2 - (shown[this.axes[1]] - this.centre[1]) * this.scale,
+    ];
+  }
+
+  /** @type {(spot: Spot, margin: number) => boolean} */
+  shows([x, y], margin) {
+    return x >= -margin && y >= -margin && x < this.size[0] + margin && y < this.size[1] + margin;
+  }
+
+  /** @type {(right: number, down: number) => void} */
+  pan(right, down) {
+    this.centre = [this.centre[0] - right / this.scale, this.centre[1] + down / this.scale];
+    this.isFitted = false;
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Spot} [about] The spot that stays where it is.
+   */
+  zoom(factor, about) {
+    const [right, down] = about ? [about[0] - this.size[0] / 2, about[1] - this.size[1] / 2] : [0, 0];
+    this.pan(-right, -down);
+    this.scale = Math.min(Math.max(this.scale * factor, this.fittedScale / 4), this.fittedScale * 1e5);
+    this.pan(right, down);
+  }
+
+  /**
+   * Brings a place into view.
+   * @param {Vec3} place
+   */
+  reveal(place) {
+    const spot = this.spot(place);
+    if (!this.shows(spot, 0)) this.pan(this.size[0] / 2 - spot[0], this.size[1] / 2 - spot[1]);
+  }
+
+  /**
+   * The shortest way between two places: one stretch, or on a torus one from each end.
+   * @type {(from: Vec3, to: Vec3) => [Spot, Spot][]}
+   */
+  stretches(from, to) {
+    const { wraps, min, max } = this.ground;
+    const laps = to.map((end, axis) =>
+      wraps && max[axis] > min[axis] ? Math.round((end - from[axis]) / (max[axis] - min[axis])) : 0,
+    );
+    if (!laps.some(Boolean)) return [[this.spot(from), this.spot(to)]];
+    /** @type {(place: Vec3, sign: number) => Spot} */
+    const image = (place, sign) =>
+      this.spot(
+        /** @type {Vec3} */ (place.map((at, axis) => at + sign * laps[axis] * (max[axis] - min[axis]))),
+      );
+    return [
+      [this.spot(from), image(to, -1)],
+      [image(from, 1), this.spot(to)],
+    ];
+  }
+
+  /**
+   * The box between two corners, as left, top, width and height.
+   * @type {(low: Vec3, high: Vec3) => [number, number, number, number]}
+   */
+  box(low, high) {
+    const [[left, bottom], [right, top]] = [this.spot(low), this.spot(high)];
+    return [left, top, right - left, bottom - top];
+  }
+}

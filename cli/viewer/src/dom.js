@@ -1,0 +1,79 @@
+// Makes and finds elements. Text only ever goes in as text.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ */
+export function find(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) throw new Error(`the page has no ${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export const part = (id) => find(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function make(tag, properties, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves the same text alone, so that it is not announced again and can be selected.
+ * @param {string} id
+ * @param {string} text
+ */
+export function say(id, text) {
+  if (part(id).textContent !== text) part(id).textContent = text;
+}
+
+/** @type {Map<string, string>} */
+const contents = new Map();
+
+/**
+ * Fills an element from some values, unless it already shows them.
+ * @template T
+ * @param {string} id
+ * @param {T[]} values
+ * @param {(value: T) => Node | Node[]} render
+ */
+export function fill(id, values, render) {
+  const key = JSON.stringify(values);
+  if (contents.get(id) !== key) part(id).replaceChildren(...values.flatMap(render));
+  contents.set(id, key);
+}
+
+/**
+ * A cleared pen that counts in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function penOf(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+    Math.round(side * devicePixelRatio),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return pen;
+}
+
+/** @param {ImageData} pixels */
+export function pictureOf(pixels) {
+  const canvas = new OffscreenCanvas(pixels.width, pixels.height);
+  canvas.getContext("2d")?.putImageData(pixels, 0, 0);
+  return canvas;
+}
+
+/** @param {string} base64 */
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));

@@ -1,0 +1,40 @@
+// Pans, zooms and picks with a mouse or with fingers.
+
+/** A press that moves less than this many pixels is a click. */
+const SLACK = 5;
+
+/** @type {(camera: import("#camera").Camera, redraw: () => void, pick: (spot: Spot) => void) => void} */
+export function followPointer(camera, redraw, pick) {
+  const { canvas } = camera;
+  /** @type {Map<number, Spot>} */
+  const pressed = new Map();
+  let travelled = 0;
+  canvas.onpointerdown = (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    travelled = pressed.size === 0 ? 0 : Infinity;
+    pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
+  };
+  canvas.onpointermove = ({ pointerId, offsetX: x, offsetY: y }) => {
+    const [before, other] = [pressed.get(pointerId), [...pressed].find(([id]) => id !== pointerId)?.[1]];
+    if (!before) return;
+    travelled += Math.hypot(x - before[0], y - before[1]);
+    if (other)
+      camera.zoom(
+        Math.hypot(x - other[0], y - other[1]) /
+          (Math.hypot(before[0] - other[0], before[1] - other[1]) || 1),
+        other,
+      );
+    else if (travelled >= SLACK) camera.pan(x - before[0], y - before[1]);
+    pressed.set(pointerId, [x, y]);
+    redraw();
+  };
+  canvas.onpointerup = (event) => {
+    if (pressed.delete(event.pointerId) && travelled < SLACK) pick([event.offsetX, event.offsetY]);
+  };
+  canvas.onpointercancel = (event) => pressed.delete(event.pointerId);
+  canvas.onwheel = (event) => {
+    event.preventDefault();
+    camera.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), [event.offsetX, event.offsetY]);
+    redraw();
+  };
+}

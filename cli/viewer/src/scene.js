@@ -1,0 +1,34 @@
+// Paints one frame, from the floor up.
+
+import { colouring, drawAgents } from "#agents";
+import { penOf } from "#dom";
+import { clipToSpace, drawFloor, drawScale, drawWalls } from "#ground";
+import { drawHeat, drawMarks, drawTarget } from "#marks";
+import { drawLinks, drawMessages, drawRanges } from "#relations";
+
+/**
+ * Returns the legend.
+ * @type {(view: Omit<Painting, "pen" | "legend">, trails: import("#trails").Trails) => Key[]}
+ */
+export function paint(view, trails) {
+  view.camera.measure();
+  /** @type {Painting} */
+  const painting = { ...view, pen: penOf(view.camera.canvas), legend: [] };
+  const colours = colouring(painting);
+  painting.pen.font = "12px system-ui, sans-serif";
+  drawFloor(painting);
+  drawHeat(painting);
+  drawWalls(painting);
+  painting.pen.save();
+  clipToSpace(painting);
+  trails.draw(painting, colours);
+  drawRanges(painting);
+  drawLinks(painting);
+  drawMessages(painting);
+  drawMarks(painting);
+  painting.pen.restore();
+  drawTarget(painting);
+  drawAgents(painting, colours);
+  drawScale(painting);
+  return painting.legend;
+}

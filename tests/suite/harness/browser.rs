@@ -1,0 +1,131 @@
+//! Drives headless Chromium through ChromeDriver.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use super::viewer::{Daemon, client, wait_for};
+
+const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+
+pub struct Browser {
+    session: String,
+    _driver: Daemon,
+}
+
+impl Browser {
+    /// Without ChromeDriver it says that the test is skipped, unless `DUNLIN_NEEDS_BROWSER` is set.
+    pub fn start() -> Option<Self> {
+        let mut driver = match Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn() {
+            Ok(driver) => Daemon(driver),
+            Err(error) => {
+                assert!(
+                    std::env::var_os("DUNLIN_NEEDS_BROWSER").is_none(),
+                    "cannot start chromedriver: {error}"
+                );
+                let test = std::thread::current().name().unwrap_or_default().to_owned();
+                // Unlike `eprintln!`, this is not captured.
+                let _ = writeln!(std::io::stderr(), "SKIPPED {test}: it needs Chromium and `chromedriver`");
+                return None;
+            }
+        };
+        let mut lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let port = lines
+            .find_map(|line| {
+                Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
+            })
+            .unwrap();
+        let mut flags = vec![
+            "--headless",
+            "--disable-gpu",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-dev-shm-usage",
+            "--window-size=1366,900",
+        ];
+        // Chromium's sandbox refuses to run as root.
+        flags.extend(
+            Command::new("id")
+                .arg("-u")
+                .output()
+                .is_ok_and(|user| user.stdout == b"0\n")
+                .then_some("--no-sandbox"),
+        );
+        let mut browser = Self { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
+        let opened = browser.send(
+            "",
+            json!({ "capabilities": { "alwaysMatch": { "goog:chromeOptions": { "args": flags } } } }),
+        );
+        browser.session += &format!("/{}", opened["sessionId"].as_str().unwrap());
+        Some(browser)
+    }
+
+    #[track_caller]
+    fn send(&self, path: &str, body: Value) -> Value {
+        let mut response = client().post(format!("{}{path}", self.session)).send_json(body).unwrap();
+        let answer: Value = response.body_mut().read_json().unwrap();
+        assert!(response.status().is_success(), "{path}: {}", answer["value"]["message"]);
+        answer["value"].clone()
+    }
+
+    pub fn visit(&self, url: &str) {
+        self.send("/url", json!({ "url": url }));
+    }
+
+    #[track_caller]
+    fn element(&self, selector: &str) -> Value {
+        self.send("/element", json!({ "using": "css selector", "value": selector }))
+    }
+
+    #[track_caller]
+    fn act_on(&self, selector: &str, deed: &str, body: Value) {
+        self.send(&format!("/element/{}/{deed}", self.element(selector)[ELEMENT].as_str().unwrap()), body);
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.act_on(selector, "click", json!({}));
+    }
+
+    /// In WebDriver's spelling, in which `\u{e007}` is Enter.
+    pub fn type_into(&self, selector: &str, keys: &str) {
+        self.act_on(selector, "value", json!({ "text": keys }));
+    }
+
+    pub fn retype(&self, selector: &str, text: &str) {
+        self.act_on(selector, "clear", json!({}));
+        self.type_into(selector, text);
+    }
+
+    /// Clicks with the mouse, this many pixels right of an element's middle and above it.
+    pub fn click_beside_middle(&self, selector: &str, [right, up]: [f64; 2]) {
+        let steps = json!([
+            { "type": "pointerMove", "origin": self.element(selector), "x": right as i64, "y": -up as i64 },
+            { "type": "pointerDown", "button": 0 },
+            { "type": "pointerUp", "button": 0 },
+        ]);
+        self.send("/actions", json!({ "actions": [{ "type": "pointer", "id": "mouse", "actions": steps }] }));
+    }
+
+    /// A property of an element, or what a method of it returns.
+    pub fn read(&self, selector: &str, member: &str) -> Value {
+        let script = format!("return document.querySelector(arguments[0])?.{member}");
+        self.send("/execute/sync", json!({ "script": script, "args": [selector] }))
+    }
+
+    pub fn text(&self, selector: &str) -> String {
+        self.read(selector, "innerText").as_str().unwrap_or_default().into()
+    }
+
+    #[track_caller]
+    pub fn expect(&self, selector: &str, part: &str) {
+        wait_for(&format!("`{part}` in {selector}"), || self.text(selector).contains(part).then_some(()));
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = client().delete(&self.session).call();
+    }
+}
