@@ -5,51 +5,125 @@ use std::path::Path;
 use serde_json::Value;
 use simcore::Random;
 
-use crate::contender::Contender;
-use crate::race::Race;
+use crate::contender::{Contender, Target};
+use crate::peers::Peer::{Floor, Krabmaga, Mesa};
 
-/// Makes a comparison, given the floor's command if there is one.
-type Describe = fn(Option<&str>) -> Race;
+type Race = Vec<Contender>;
+type Describe = fn() -> Race;
 
 pub const ALL: &[(&str, Describe)] = &[
-    ("flocking-100k", |floor| flocking(floor, 100_000, 2236, 20)),
-    ("flocking-million", |floor| flocking(floor, 1_000_000, 7071, 10)),
-    ("broadcasts", |_| broadcasts()),
-    ("idle-agents", |_| idle_agents()),
+    ("flocking-100k", || large_flock(100_000, 2236)),
+    ("flocking-million", || large_flock(1_000_000, 7071)),
+    ("flocking-200", || small_flock("small", "200 100 5 100")),
+    ("flocking-400", || small_flock("large", "400 150 15 100")),
+    ("schelling-small", || classic("schelling-small", "schelling 1000 40 1 3 20", None)),
+    ("schelling-large", || classic("schelling-large", "schelling 8000 100 2 8 20", Some(50.0))),
+    ("wolf-sheep-small", || classic("wolf-sheep-small", "wolf-sheep 60 40 25 20 0.2 0.1 100", None)),
+    ("wolf-sheep-large", || {
+        classic("wolf-sheep-large", "wolf-sheep 1000 500 100 10 0.4 0.2 100", Some(25.0))
+    }),
+    ("scaling", scaling),
+    ("recording", recording),
+    ("hundredfold", hundredfold),
+    ("broadcasts", broadcasts),
+    ("idle-agents", idle_agents),
     ("city", city),
-    ("occupancy-maps", |_| occupancy_maps()),
-    ("classic-flocking", |_| classic("flocking", &["agents.bird.count=40000", "space.size=[1500, 1500]"])),
-    ("classic-schelling", |_| {
-        classic("schelling", &["agents.blue.count=4e5", "agents.red.count=4e5", "space.size=[1000, 1000]"])
-    }),
-    ("classic-wolf-sheep", |_| {
-        classic("wolf-sheep", &["agents.sheep.count=1e5", "agents.wolf.count=5e4", "space.size=[1000, 1000]"])
-    }),
+    ("occupancy-maps", occupancy_maps),
 ];
 
-fn birds(label: &str, count: u32, side: u32, ticks: u32, changes: &[&str]) -> Contender {
+/// Birds at the density of a million in a square of side 7,071.
+fn birds(label: &str, count: u32, ticks: u32, threads: u32, changes: &[&str]) -> Contender {
+    let side = (f64::from(count) * 50.0).sqrt().round();
     let size = [
         format!("agents.bird.count={count}"),
         format!("space.size=[{side}, {side}]"),
         format!("stop.ticks={ticks}"),
     ];
-    Contender::scenario(label, "flocking.yaml", &[&size.each_ref().map(String::as_str), changes].concat())
+    let changes = [&size.each_ref().map(String::as_str), changes].concat();
+    Contender::on_threads(Some(threads), label, "flocking.yaml", &changes)
 }
 
-fn flocking(floor: Option<&str>, count: u32, side: u32, ticks: u32) -> Race {
-    let floor = floor.map(|command| Contender::floor(command, count, side, 15, ticks));
-    floor.into_iter().chain([birds("Dunlin", count, side, ticks, &[]).at_most(2.5, "floor")]).collect()
+fn large_flock(count: u32, side: u32) -> Race {
+    let mut alone = birds("one thread", count, 20, 1, &[]).at_most(1.6, "floor").faster(12.0, "krABMaga");
+    alone.most_bytes_per_agent = (count == 1_000_000).then_some(200.0);
+    vec![
+        Contender::peer(Floor, &format!("{count} {side} 15 20")),
+        alone,
+        birds("two threads", count, 20, 2, &[]).faster(1.7, "one thread"),
+        Contender::peer(Krabmaga, &format!("flocking {count} {side} 15 20")),
+    ]
+}
+
+fn small_flock(size: &str, numbers: &str) -> Race {
+    let flock =
+        |label, changes| Contender::on_threads(None, label, &format!("flocking-{size}.yaml"), changes);
+    vec![
+        Contender::peer(Floor, numbers),
+        flock("synchronous", &["activation=synchronous"])
+            .at_most(2.0, "floor")
+            .against("krABMaga", Target::Beside),
+        flock("in random order", &[]).faster(2.5, "krABMaga").against("Mesa", Target::Beside),
+        Contender::peer(Krabmaga, &format!("flocking {numbers}")),
+        Contender::peer(Mesa, &format!("flocking {numbers}")),
+    ]
+}
+
+fn classic(scenario: &str, arguments: &str, lead_over_mesa: Option<f64>) -> Race {
+    let [krabmaga, mesa] = lead_over_mesa.map_or([Target::Beside; 2], |lead| [1.0, lead].map(Target::Faster));
+    let own = Contender::scenario("Dunlin", &format!("{scenario}.yaml"), &[]);
+    vec![
+        own.against("krABMaga", krabmaga).against("Mesa", mesa),
+        Contender::peer(Krabmaga, arguments),
+        Contender::peer(Mesa, arguments),
+    ]
+}
+
+fn scaling() -> Race {
+    let label = |count: u32| format!("{count} birds");
+    let rung = |count| birds(&label(count), count, 20, 1, &[]).at_most(1.3, &label(count / 10));
+    [1_000, 10_000, 100_000, 1_000_000, 10_000_000].map(rung).into()
+}
+
+/// The longer run shows whether memory stays flat.
+fn recording() -> Race {
+    let pair = |ticks| {
+        let run = |label: &str| birds(label, 100_000, ticks, 1, &[]).whole_process();
+        let plain = format!("{ticks} ticks");
+        [run(&plain), run(&format!("{plain} to Parquet")).recorded("parquet").at_most(3.0, &plain)]
+    };
+    [20, 100].into_iter().flat_map(pair).collect()
+}
+
+/// The large classic models, and worlds with a hundred times their agents, for 20 ticks.
+fn hundredfold() -> Race {
+    let pair = |(model, changes): (&str, [&str; 3])| {
+        let run = |label: &str, changes: &[&str]| {
+            Contender::scenario(
+                label,
+                &format!("{model}-large.yaml"),
+                &[changes, &["stop.ticks=20"]].concat(),
+            )
+        };
+        [run(model, &[]), run(&format!("100 x {model}"), &changes).at_most(3.0, model)]
+    };
+    let wider = "space.size=[1000, 1000]";
+    let models = [
+        ("flocking", ["agents.bird.count=4e4", "agents.bird.sensing=15", "space.size=[1500, 1500]"]),
+        ("schelling", ["agents.blue.count=4e5", "agents.red.count=4e5", wider]),
+        ("wolf-sheep", ["agents.sheep.count=1e5", "agents.wolf.count=5e4", wider]),
+    ];
+    models.into_iter().flat_map(pair).collect()
 }
 
 fn broadcasts() -> Race {
-    let birds = |label, changes| birds(label, 100_000, 2236, 20, changes);
+    let birds = |label, changes| birds(label, 100_000, 20, 1, changes);
     let beacon = "agents.bird.algorithm=[flocking, beacon]";
-    Race(vec![
+    vec![
         birds("flocking alone", &[]),
         birds("with beacons", &[beacon]).at_most(2.5, "flocking alone"),
         birds("with delay and loss", &[beacon, "communication={delay: 5ms, loss: 0.1}"])
             .at_most(4.0, "flocking alone"),
-    ])
+    ]
 }
 
 /// Two agents exchange 400,000 messages while the rest do nothing.
@@ -62,25 +136,10 @@ fn idle_agents() -> Race {
         let rest = ["communication={type: direct, delay: 10ms}", "stop={time: 200000}", "faults=[]"];
         Contender::scenario(&format!("{idle} idle"), "ping.yaml", &[&rest[..], &[&agents]].concat())
     };
-    Race(vec![among(1000), among(100_000).at_most(1.3, "1000 idle")])
+    vec![among(1000), among(100_000).at_most(1.3, "1000 idle")]
 }
 
-/// The hundredfold world takes 20 ticks, and so does the large one that it is compared with.
-fn classic(model: &str, hundredfold: &[&str]) -> Race {
-    let sized = |label, size: &str, changes: &[&str]| {
-        Contender::scenario(label, &format!("{model}-{size}.yaml"), changes)
-    };
-    let brief = ["stop.ticks=20"];
-    Race(vec![
-        sized("small", "small", &[]),
-        sized("large", "large", &[]),
-        sized("large, 20 ticks", "large", &brief),
-        sized("100 x large, 20 ticks", "large", &[hundredfold, &brief].concat())
-            .at_most(3.0, "large, 20 ticks"),
-    ])
-}
-
-fn city(floor: Option<&str>) -> Race {
+fn city() -> Race {
     let searches = [
         ("random_walk", 5.0),
         ("aim_random_walk", 5.0),
@@ -93,7 +152,7 @@ fn city(floor: Option<&str>) -> Race {
         let changes = [&format!("agents.drone.algorithm={name}"), "objective.radius=0"];
         Contender::scenario(name, "city.yaml", &changes).at_most(most, "floor")
     });
-    floor.map(|command| Contender::floor(command, 400, 150, 15, 100)).into_iter().chain(drones).collect()
+    [Contender::peer(Floor, "400 150 15 100")].into_iter().chain(drones).collect()
 }
 
 /// A thousand walkers among walls that take a tenth of the cells, at random.
@@ -111,5 +170,5 @@ fn occupancy_maps() -> Race {
         let walkers = "agents.bird={ count: 1000, sensing: 1, algorithm: { type: random_walk, step: 3 } }";
         Contender::scenario(&format!("side {side}"), "flocking.yaml", &[&space, walkers, "stop.ticks=300"])
     };
-    Race(vec![on_map(400), on_map(4000).at_most(2.0, "side 400")])
+    vec![on_map(400), on_map(4000).at_most(2.0, "side 400")]
 }

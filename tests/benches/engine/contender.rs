@@ -2,16 +2,35 @@
 
 use std::io::Read;
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use dunlin_tests::{STANDARD, binary, library, root};
 use serde_json::Value;
+use tempfile::TempDir;
 use wait4::Wait4;
+
+use crate::peers::Peer;
 
 pub struct Contender {
     pub label: String,
-    command: Command,
-    /// The most that it may cost, as a multiple of the contender with this label.
-    pub target: Option<(f64, String)>,
+    /// `None` for a peer that cannot run here.
+    command: Option<Command>,
+    /// Each with the label of the contender that it is measured against.
+    pub targets: Vec<(Target, String)>,
+    pub most_bytes_per_agent: Option<f64>,
+    counts_the_whole_process: bool,
+    /// Takes the tables, and is deleted with the contender.
+    results: Option<TempDir>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// It takes at most this many times as long as the other.
+    AtMost(f64),
+    /// The other takes at least this many times as long.
+    Faster(f64),
+    /// The ratio is only reported.
+    Beside,
 }
 
 pub struct Sample {
@@ -19,49 +38,98 @@ pub struct Sample {
     pub nanoseconds: f64,
     pub peak_bytes_per_agent: Option<f64>,
     pub mean_neighbours: Option<f64>,
+    pub agent_steps: Option<f64>,
 }
 
 impl Contender {
-    /// A shipped scenario on one thread, with these changes.
+    fn new(label: &str, command: Option<Command>) -> Self {
+        let (targets, most_bytes_per_agent, counts_the_whole_process, results) = Default::default();
+        Self {
+            label: label.into(),
+            command,
+            targets,
+            most_bytes_per_agent,
+            counts_the_whole_process,
+            results,
+        }
+    }
+
+    /// A shipped scenario with these changes, on one thread.
     pub fn scenario(label: &str, file: &str, changes: &[&str]) -> Self {
+        Self::on_threads(Some(1), label, file, changes)
+    }
+
+    /// With `None`, Dunlin chooses.
+    pub fn on_threads(threads: Option<u32>, label: &str, file: &str, changes: &[&str]) -> Self {
         let mut command = Command::new(binary());
-        command.arg("run").arg(root().join("scenarios").join(file)).args(["--json", "--threads", "1"]);
+        command.arg("run").arg(root().join("scenarios").join(file)).arg("--json");
+        command.args(threads.map(|threads| format!("--threads={threads}")));
         for folder in STANDARD {
             command.arg("--plugin").arg(library(folder));
         }
         command.args(changes.iter().flat_map(|change| ["--set", change]));
-        Self { label: label.into(), command, target: None }
+        Self::new(label, Some(command))
     }
 
-    pub fn floor(command_line: &str, agents: u32, side: u32, radius: u32, steps: u32) -> Self {
-        let mut words = command_line.split_whitespace();
-        let mut command = Command::new(words.next().expect("the floor is a command"));
-        command.args(words).args([agents, side, radius, steps].map(|number| number.to_string()));
-        command.current_dir(root());
-        Self { label: "floor".into(), command, target: None }
+    pub fn peer(peer: Peer, arguments: &str) -> Self {
+        let mut command = peer.command();
+        command.iter_mut().for_each(|command| _ = command.args(arguments.split(' ')));
+        Self::new(peer.label(), command)
+    }
+
+    pub fn against(mut self, other: &str, target: Target) -> Self {
+        self.targets.push((target, other.into()));
+        self
     }
 
     pub fn at_most(self, times: f64, other: &str) -> Self {
-        Self { target: Some((times, other.into())), ..self }
+        self.against(other, Target::AtMost(times))
+    }
+
+    pub fn faster(self, times: f64, other: &str) -> Self {
+        self.against(other, Target::Faster(times))
+    }
+
+    /// Counts all of the process's time, and not stepping alone.
+    pub fn whole_process(self) -> Self {
+        Self { counts_the_whole_process: true, ..self }
+    }
+
+    pub fn recorded(mut self, format: &str) -> Self {
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).expect("there is a temporary folder");
+        let flags = ["--force", "--format", format, "--out"];
+        self.command.iter_mut().for_each(|command| _ = command.args(flags).arg(folder.path()));
+        Self { results: Some(folder), ..self }
+    }
+
+    pub fn can_run(&self) -> bool {
+        self.command.is_some()
     }
 
     pub fn sample(&mut self) -> Sample {
-        let mut child = self.command.stdout(Stdio::piped()).spawn().expect("the contender starts");
+        if let Some(folder) = &self.results {
+            std::fs::remove_dir_all(folder).expect("the last round's tables are deleted");
+        }
+        let (command, began) = (self.command.as_mut().expect("it can run"), Instant::now());
+        let mut child = command.stdout(Stdio::piped()).spawn().expect("the contender starts");
         let mut output = String::new();
         child.stdout.take().expect("it is piped").read_to_string(&mut output).expect("it prints text");
-        let ended = child.wait4().expect("the contender ends");
+        let (ended, whole) = (child.wait4().expect("the contender ends"), began.elapsed());
         assert!(ended.status.success(), "{} failed", self.label);
 
         let json: Value = serde_json::from_str(&output).expect("it prints JSON");
         let (timing, metrics) = (json.get("timing").unwrap_or(&json), json.get("metrics").unwrap_or(&json));
-        let per_delivery = || Some(1e9 * timing["run_s"].as_f64()? / json["messages"]["delivered"].as_f64()?);
+        let (pace, stepping) = (timing["ns_per_agent_step"].as_f64(), timing["run_s"].as_f64());
+        let agent_steps = stepping.zip(pace).map(|(seconds, pace)| 1e9 * seconds / pace);
+        let per_delivery = || Some(1e9 * stepping? / json["messages"]["delivered"].as_f64()?);
+        let in_all = agent_steps.map(|steps| whole.as_nanos() as f64 / steps);
+        let nanoseconds = if self.counts_the_whole_process { in_all } else { pace.or_else(per_delivery) };
+        let many_agents = json["population"].as_f64().filter(|&agents| agents >= 1e5);
         Sample {
-            nanoseconds: timing["ns_per_agent_step"].as_f64().or_else(per_delivery).expect("it gives a time"),
-            peak_bytes_per_agent: json["population"]
-                .as_f64()
-                .filter(|&agents| agents >= 1e5)
-                .map(|agents| ended.rusage.maxrss as f64 / agents),
+            nanoseconds: nanoseconds.expect("it gives a time"),
+            peak_bytes_per_agent: many_agents.map(|agents| ended.rusage.maxrss as f64 / agents),
             mean_neighbours: metrics["mean_neighbours"].as_f64(),
+            agent_steps,
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod comparisons;
 mod contender;
+mod peers;
 mod race;
 mod sweeps;
 
@@ -15,12 +16,8 @@ use clap::Parser;
 struct Options {
     /// Run only the comparisons whose names contain one of these
     names: Vec<String>,
-    /// A hand-written flocking loop to compare with. It takes AGENTS SIDE RADIUS STEPS, and prints
-    /// JSON with `ns_per_agent_step`
-    #[arg(long, value_name = "COMMAND")]
-    floor: Option<String>,
     /// How often each contender runs
-    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
     /// Cargo passes this
     #[arg(long, hide = true)]
@@ -37,6 +34,6 @@ fn main() {
         sweeps::compare(options.rounds);
     }
     for (_, describe) in comparisons::ALL.iter().filter(|(name, _)| announces(name)) {
-        describe(options.floor.as_deref()).run(options.rounds);
+        race::run(describe(), options.rounds);
     }
 }

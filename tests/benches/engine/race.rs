@@ -1,37 +1,50 @@
 //! Runs contenders in turn, and prints how they compare.
 
-use crate::contender::{Contender, Sample};
+use crate::contender::{Contender, Sample, Target};
 
-pub struct Race(pub Vec<Contender>);
+pub fn run(mut contenders: Vec<Contender>, rounds: u16) {
+    contenders.retain(Contender::can_run);
+    let mut samples: Vec<Vec<Sample>> = contenders.iter().map(|_| Vec::new()).collect();
+    for _ in 0..rounds {
+        contenders.iter_mut().zip(&mut samples).for_each(|(contender, own)| own.push(contender.sample()));
+    }
+    samples.iter_mut().for_each(|own| own.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds)));
+    let median = |own: &[Sample]| own[own.len() / 2].nanoseconds;
 
-impl FromIterator<Contender> for Race {
-    fn from_iter<I: IntoIterator<Item = Contender>>(contenders: I) -> Self {
-        Self(contenders.into_iter().collect())
+    for (contender, own) in contenders.iter().zip(&samples) {
+        println!("  {:24} {:8.0} ns   {}", contender.label, median(own), facts(own));
+        for (target, other) in &contender.targets {
+            if let Some(index) = contenders.iter().position(|contender| contender.label == *other) {
+                println!("{:41}{}", "", judged(*target, median(own) / median(&samples[index]), other));
+            }
+        }
+        if let Some((most, bytes)) = contender.most_bytes_per_agent.zip(own[0].peak_bytes_per_agent) {
+            println!("{:41}{bytes:.0} bytes per agent {}", "", verdict(most, bytes <= most));
+        }
     }
 }
 
-impl Race {
-    pub fn run(mut self, rounds: u16) {
-        let mut samples: Vec<Vec<Sample>> = self.0.iter().map(|_| Vec::new()).collect();
-        for _ in 0..rounds {
-            self.0.iter_mut().zip(&mut samples).for_each(|(contender, own)| own.push(contender.sample()));
-        }
-        samples.iter_mut().for_each(|own| own.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds)));
-        let median = |own: &[Sample]| own[own.len() / 2].nanoseconds;
+/// The spread of sorted samples, and what shows how much work they did.
+fn facts(samples: &[Sample]) -> String {
+    let (fastest, slowest) = (&samples[0], &samples[samples.len() - 1]);
+    let mut facts = vec![format!("{:.0} to {:.0}", fastest.nanoseconds, slowest.nanoseconds)];
+    facts.extend(fastest.mean_neighbours.map(|mean| format!("{mean:.1} neighbours")));
+    facts.extend(fastest.agent_steps.map(|steps| format!("{steps:.0} agent-steps")));
+    facts.extend(fastest.peak_bytes_per_agent.map(|bytes| format!("{bytes:.0} bytes per agent")));
+    facts.join("; ")
+}
 
-        for (contender, own) in self.0.iter().zip(&samples) {
-            let (fastest, slowest) = (&own[0], &own[own.len() - 1]);
-            let mut notes = vec![format!("{:.0} to {:.0}", fastest.nanoseconds, slowest.nanoseconds)];
-            notes.extend(fastest.mean_neighbours.map(|mean| format!("{mean:.1} neighbours")));
-            notes.extend(fastest.peak_bytes_per_agent.map(|bytes| format!("{bytes:.0} bytes per agent")));
-            if let Some((most, other)) = &contender.target
-                && let Some(index) = self.0.iter().position(|contender| contender.label == *other)
-            {
-                let ratio = median(own) / median(&samples[index]);
-                let verdict = if ratio <= *most { "met" } else { "MISSED" };
-                notes.push(format!("{ratio:.2} x {other} (target {most}, {verdict})"));
-            }
-            println!("  {:28} {:8.0} ns   {}", contender.label, median(own), notes.join("; "));
+fn judged(target: Target, ratio: f64, other: &str) -> String {
+    match target {
+        Target::AtMost(most) => format!("{ratio:.2} x {other} {}", verdict(most, ratio <= most)),
+        Target::Faster(least) => {
+            format!("{:.2} x faster than {other} {}", 1.0 / ratio, verdict(least, 1.0 / ratio >= least))
         }
+        Target::Beside if ratio < 1.0 => format!("{:.2} x faster than {other}", 1.0 / ratio),
+        Target::Beside => format!("{ratio:.2} x {other}"),
     }
+}
+
+fn verdict(target: f64, is_met: bool) -> String {
+    format!("(target {target}, {})", if is_met { "met" } else { "MISSED" })
 }

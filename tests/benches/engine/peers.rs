@@ -1,0 +1,60 @@
+//! The programs that Dunlin is compared with, each built or installed on first use.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use dunlin_tests::root;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Peer {
+    Floor,
+    Krabmaga,
+    Mesa,
+}
+
+impl Peer {
+    pub fn label(self) -> &'static str {
+        ["floor", "krABMaga", "Mesa"][self as usize]
+    }
+
+    /// Its command, or `None` after saying what it lacks.
+    pub fn command(self) -> Option<Command> {
+        static PROGRAMS: [OnceLock<Option<PathBuf>>; 3] = [const { OnceLock::new() }; 3];
+        let mut command = Command::new(PROGRAMS[self as usize].get_or_init(|| self.prepare()).as_ref()?);
+        command.args((self == Self::Mesa).then(|| root().join("tests/peers/mesa/run.py")));
+        Some(command)
+    }
+
+    fn prepare(self) -> Option<PathBuf> {
+        let (program, needs) = match self {
+            Self::Floor => (built("peer-floor"), "an x86-64 processor"),
+            Self::Krabmaga => (built("peer-krabmaga"), "the development packages of fontconfig and freetype"),
+            Self::Mesa => (python_with_mesa(), "Python 3.11 or later, with venv and pip"),
+        };
+        if program.is_none() {
+            println!("  SKIPPED {}: it could not be set up. It needs {needs}.", self.label());
+        }
+        program
+    }
+}
+
+fn succeeds(command: &mut Command) -> bool {
+    command.current_dir(root().join("tests/peers")).status().is_ok_and(|status| status.success())
+}
+
+fn built(package: &str) -> Option<PathBuf> {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--release", "--locked", "--package", package, "--target-dir"]);
+    succeeds(cargo.arg(&target)).then(|| target.join("release").join(package))
+}
+
+fn python_with_mesa() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mesa");
+    let python = folder.join("bin/python");
+    let install =
+        ["-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", "mesa/requirements.txt"];
+    let is_made = python.exists() || succeeds(Command::new("python3").args(["-m", "venv"]).arg(&folder));
+    (is_made && succeeds(Command::new(&python).args(install))).then_some(python)
+}
