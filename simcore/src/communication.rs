@@ -227,7 +227,7 @@ impl<'w> Wire<'w> {
 
     #[inline]
     fn id(&self, seat: u32) -> AgentId {
-        AgentId(self.port.scene().ids.get()[seat as usize])
+        self.port.scene().id(seat)
     }
 
     #[inline]

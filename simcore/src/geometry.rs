@@ -104,6 +104,12 @@ impl Bounds {
         holds(0) & holds(1) & (holds(2) | (place.z == self.min.z))
     }
 
+    /// Like [`holds`](Self::holds), on the first two axes.
+    #[inline]
+    pub(crate) fn holds_flat(&self, place: Vec3) -> bool {
+        self.min.x <= place.x && place.x < self.max.x && self.min.y <= place.y && place.y < self.max.y
+    }
+
     /// The nearest place in the box.
     #[inline]
     pub fn clamp(&self, place: Vec3) -> Vec3 {

@@ -1,5 +1,7 @@
 //! An agent that is yet to be added.
 
+use smallvec::SmallVec;
+
 use crate::abi::{Birth, Gift, Slice, Span, Text};
 use crate::agent::Agent;
 use crate::attribute::stored::Stored;
@@ -16,23 +18,34 @@ pub struct Newborn<'a> {
     group: &'a str,
     place: Option<Vec3>,
     velocity: Vec3,
-    gifts: Vec<Gift>,
-    bytes: Vec<u8>,
+    gifts: SmallVec<[Gift; 2]>,
+    bytes: SmallVec<[u8; 16]>,
     mistake: Option<String>,
 }
 
 impl<'a> Newborn<'a> {
     /// A member of the named group, at rest in a random place that has room.
+    #[inline]
     pub fn of(group: &'a str) -> Self {
-        Self { group, place: None, velocity: Vec3::ZERO, gifts: Vec::new(), bytes: Vec::new(), mistake: None }
+        Self {
+            group,
+            place: None,
+            velocity: Vec3::ZERO,
+            gifts: SmallVec::new(),
+            bytes: SmallVec::new(),
+            mistake: None,
+        }
     }
 
     /// Sets where it is born, which must be free.
-    pub fn at(self, place: Vec3) -> Self {
-        Self { place: Some(place), ..self }
+    #[inline]
+    pub fn at(mut self, place: Vec3) -> Self {
+        self.place = Some(place);
+        self
     }
 
     /// Sets its velocity.
+    #[inline]
     pub fn velocity(self, velocity: Vec3) -> Self {
         Self { velocity, ..self }
     }
@@ -54,12 +67,16 @@ impl<'a> Newborn<'a> {
         self
     }
 
+    #[inline]
     fn give(&mut self, is_state: bool, key: u64, number: f64, bytes: &[u8]) {
         let start = self.bytes.len() as u32;
-        self.bytes.extend_from_slice(bytes);
+        if !bytes.is_empty() {
+            self.bytes.extend_from_slice(bytes);
+        }
         self.gifts.push(Gift { key, number, bytes: Span { start, end: self.bytes.len() as u32 }, is_state });
     }
 
+    #[inline]
     pub(crate) fn birth(&self) -> Result<Birth<'_>, &str> {
         self.mistake.as_deref().map_or(Ok(()), Err)?;
         Ok(Birth {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
+use simcore::space::{Continuous, Grid};
 use simcore::{Activation, Group, World};
 
 use crate::harness::{Script, assert_says, heard, names, refusal, seconds, square};
@@ -135,4 +136,36 @@ fn an_order_that_drops_an_agent_or_names_no_group_is_an_error() {
         &[":4:", "did you mean `sheep`"],
     );
     assert_says(&refusal(&format!("{head}\nactivation: randm")), &[":4:", "did you mean `random`"]);
+}
+
+#[test]
+fn agents_that_act_in_turn_sense_the_moves_and_deaths_before_their_own() {
+    let restless = Script::default().on_step(|ctx, _| {
+        let is_near = |other: &Other| {
+            other.id != ctx.id() && ctx.distance(ctx.position(), other.position) <= ctx.sensing()
+        };
+        let mut sensed: Vec<_> = ctx.neighbours().map(|other| other.id).collect();
+        assert!(ctx.near(ctx.position(), ctx.sensing()).iter().map(|other| other.id).eq(sensed.clone()));
+        sensed.sort();
+        assert!(ctx.agents().filter(is_near).map(|other| other.id).eq(sensed.clone()));
+        match ctx.rng().below(100) {
+            0 => ctx.kill_all(sensed.pop()),
+            1..15 => ctx.jump_to(ctx.random_free_place()),
+            _ => ctx.move_by(ctx.random_direction() * ctx.rng().between(0.0, 3.0)),
+        }
+    });
+    let square = || Continuous::new(xy(100.0, 100.0)).unwrap();
+    let grid = Grid::new(60, 60).unwrap().wrapped().with_capacity(1);
+    for space in [World::builder(square()), World::builder(square().wrapped()), World::builder(grid)] {
+        let groups = [("a", 200, 8.0), ("b", 60, 8.0), ("c", 10, 20.0)]
+            .map(|(name, count, sensing)| restless.clone().group(name, count).sensing(sensing));
+        let mut world = groups
+            .into_iter()
+            .fold(space, |world, group| world.group(group))
+            .activation(Activation::random())
+            .build()
+            .unwrap();
+        world.step_by(seconds(20)).unwrap();
+        assert!((180..260).contains(&world.population()));
+    }
 }

@@ -122,7 +122,16 @@ fn a_library_user_saves_a_world_and_goes_on_with_its_timers() {
 
 #[test]
 fn parquet_holds_the_values_of_the_csv_with_their_types() {
-    let folder = Folder::with(RUN);
+    // There are more states of agents than one group of rows takes, and some are unset.
+    let folder = Folder::with(
+        "
+stop: { ticks: 30, on_objective: false }
+space: { type: continuous, size: [900, 900] }
+agents: { bot: { count: 2600, sensing: 30, algorithm: [constant_velocity, { type: gossip, source: bot-0 }] } }
+communication: { delay: 1s }
+objective: { type: find_target }
+faults: [{ at: 3, disconnect: bot-5 }]",
+    );
     for format in ["csv", "parquet"] {
         folder.json(&["run", "s.yaml", "--out", format, "--format", format]);
     }
@@ -136,7 +145,7 @@ fn parquet_holds_the_values_of_the_csv_with_their_types() {
             let expected = match column.as_str() {
                 _ if text.is_empty() => Field::Null,
                 "tick" | "id" | "population" => Field::Long(text.parse().unwrap()),
-                "connected" | "informed" => Field::Bool(text.parse().unwrap()),
+                "connected" | "informed" | "met" => Field::Bool(text.parse().unwrap()),
                 "name" | "group" | "kind" | "agent" | "other" | "detail" => Field::Str(text.clone()),
                 _ => Field::Double(text.parse().unwrap()),
             };

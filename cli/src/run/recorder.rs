@@ -8,7 +8,7 @@ use simcore::{AttributeKind, AttributeValue, Name, World};
 
 use crate::failure::Failure;
 use crate::tables::Holds::{Count, Flag, Number, Text};
-use crate::tables::{Cell, Column, Format, Table, columns};
+use crate::tables::{Cell, Column, Format, Holds, Table, columns};
 
 pub const TABLES: [&str; 4] = ["agents", "metrics", "events", "objective"];
 
@@ -35,7 +35,8 @@ impl Recorder {
         };
         let agents = [
             columns(Count, ["id"]),
-            columns(Text, ["name", "group"]),
+            columns(Holds::Name, ["name"]),
+            columns(Text, ["group"]),
             columns(Number, ["x", "y", "z", "vx", "vy", "vz"]),
             columns(Flag, ["connected"]),
             world.attributes().map(|(name, kind)| (name.into(), holds(kind))).collect(),
@@ -51,33 +52,52 @@ impl Recorder {
 
     pub fn add_state(&mut self, world: &World) -> Result<(), Failure> {
         let when = [Cell::Count(world.clock().tick()), Cell::Number(world.clock().now().as_secs_f64())];
-        for agent in world.agents() {
-            let name = agent.name();
-            let who = [Cell::Count(agent.id().number()), Cell::Name(&name), Cell::Text(agent.group())];
-            let motion = [agent.position(), agent.velocity()]
-                .into_iter()
-                .flat_map(|vector| vector.to_array().map(Cell::Number));
-            let attributes = world.attributes().map(|(name, _)| match agent.attribute(name) {
-                Some(AttributeValue::Number(number)) => Cell::Number(number),
-                Some(AttributeValue::Flag(flag)) => Cell::Flag(flag),
-                Some(AttributeValue::Text(text)) => Cell::Text(text),
-                _ => Cell::Empty,
-            });
-            self.agents.add(
-                when.into_iter()
-                    .chain(who)
-                    .chain(motion)
-                    .chain([Cell::Flag(agent.is_connected())])
-                    .chain(attributes)
-                    .chain(graph(world).and_then(|graph| graph.label_at(agent.position())).map(Cell::Text)),
-            )?;
-        }
+        self.add_agents(world, when)?;
         if let Some(outcome) = world.objective() {
             let place = [0, 1, 2].map(|axis| outcome.position.map(|place| place[axis]).into());
             self.objective.add(when.into_iter().chain(place).chain([Cell::Flag(outcome.met.is_some())]))?;
         }
         let metrics = world.metrics().into_iter().map(|(_, value)| value.into());
         self.metrics.add(when.into_iter().chain([Cell::Count(world.population() as u64)]).chain(metrics))
+    }
+
+    /// A block of agents stays in the cache while one column after another is taken from it.
+    fn add_agents(&mut self, world: &World, when: [Cell; 2]) -> Result<(), Failure> {
+        const BLOCK: usize = 256;
+        let (attributes, graph): (Vec<&str>, _) =
+            (world.attributes().map(|(name, _)| name).collect(), graph(world));
+        let (mut agents, mut block) = (world.agents(), Vec::new());
+        loop {
+            block.clear();
+            block.extend(agents.by_ref().take(BLOCK));
+            if block.is_empty() {
+                return Ok(());
+            }
+            let names: Vec<Name> = block.iter().map(|agent| agent.name()).collect();
+            self.agents.add_rows(
+                block.len(),
+                #[inline(always)]
+                |row, column| match (&block[row], column) {
+                    (_, 0..2) => when[column],
+                    (agent, 2) => Cell::Count(agent.id().number()),
+                    (_, 3) => Cell::Name(&names[row]),
+                    (agent, 4) => Cell::Text(agent.group()),
+                    (agent, 5..8) => Cell::Number(agent.position()[column - 5]),
+                    (agent, 8..11) => Cell::Number(agent.velocity()[column - 8]),
+                    (agent, 11) => Cell::Flag(agent.is_connected()),
+                    (agent, _) if let Some(name) = attributes.get(column - 12) => match agent.attribute(name)
+                    {
+                        Some(AttributeValue::Number(number)) => Cell::Number(number),
+                        Some(AttributeValue::Flag(flag)) => Cell::Flag(flag),
+                        Some(AttributeValue::Text(text)) => Cell::Text(text),
+                        _ => Cell::Empty,
+                    },
+                    (agent, _) => graph
+                        .and_then(|graph| graph.label_at(agent.position()))
+                        .map_or(Cell::Empty, Cell::Text),
+                },
+            )?;
+        }
     }
 
     pub fn add_events(&mut self, run: &mut Run) -> Result<(), Failure> {

@@ -1,12 +1,11 @@
 //! One table as a CSV file.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
 
-use super::{Cell, Column};
+use super::{Cell, Column, spell};
 
 const FORMULA_SIGNS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
@@ -49,7 +48,7 @@ impl CsvTable {
             Cell::Number(number) => self.field += zmij::Buffer::new().format(number),
             Cell::Flag(flag) => self.field += if flag { "true" } else { "false" },
             Cell::Text(text) => self.field += text,
-            Cell::Name(name) => write!(self.field, "{name}").expect("writing to a string cannot fail"),
+            Cell::Name(name) => spell(name, &mut self.field),
         }
         if matches!(cell, Cell::Text(_) | Cell::Name(_)) {
             return self.writer.write_field(&*as_inert(&self.field));

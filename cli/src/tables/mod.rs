@@ -39,6 +39,8 @@ pub enum Holds {
     Number,
     Flag,
     Text,
+    /// Texts that seldom repeat.
+    Name,
 }
 
 pub type Column = (String, Holds);
@@ -64,6 +66,17 @@ impl From<Option<f64>> for Cell<'_> {
     }
 }
 
+/// Appends a name as it displays, several times faster.
+#[inline]
+fn spell(name: &Name, text: &mut String) {
+    let (stem, number) = name.parts();
+    *text += stem;
+    if let Some(number) = number {
+        text.push('-');
+        *text += itoa::Buffer::new().format(number);
+    }
+}
+
 enum Writer {
     Csv(Box<CsvTable>),
     Parquet(Box<ParquetTable>),
@@ -72,6 +85,7 @@ enum Writer {
 
 pub struct Table {
     path: PathBuf,
+    width: usize,
     writer: Writer,
 }
 
@@ -84,13 +98,13 @@ impl Table {
         columns: Vec<Column>,
         mark: u64,
     ) -> Result<Self, Failure> {
-        let path = format.path(folder, name);
+        let (path, width) = (format.path(folder, name), columns.len());
         let writer = match format {
             Format::Csv => CsvTable::reopen(&path, &columns, mark).map(|table| Writer::Csv(table.into())),
             Format::Parquet => ParquetParts::reopen(&path, columns, mark).map(Writer::Parts),
         };
         let writer = writer.map_err(Failure::writing(&path))?;
-        Ok(Self { path, writer })
+        Ok(Self { path, width, writer })
     }
 
     /// Whether a streamed table still holds all that it held at a mark.
@@ -116,7 +130,7 @@ impl Table {
                 Format::Csv => Writer::Csv(CsvTable::new(file.try_clone()?, &columns)?.into()),
                 Format::Parquet => Writer::Parquet(ParquetTable::new(file.try_clone()?, &columns)?.into()),
             };
-            let mut table = Self { path: path.clone(), writer };
+            let mut table = Self { path: path.clone(), width: columns.len(), writer };
             fill(&mut table).and_then(|()| table.close())
         });
         written.map_err(|failure| {
@@ -125,10 +139,22 @@ impl Table {
     }
 
     pub fn add<'a>(&mut self, row: impl IntoIterator<Item = Cell<'a>>) -> Result<(), Failure> {
+        let row: Vec<Cell> = row.into_iter().collect();
+        self.add_rows(1, |_, column| row[column])
+    }
+
+    /// Adds rows, given the cell of each row and column.
+    pub fn add_rows<'a>(
+        &mut self,
+        rows: usize,
+        cell: impl Fn(usize, usize) -> Cell<'a>,
+    ) -> Result<(), Failure> {
         let added = match &mut self.writer {
-            Writer::Csv(table) => table.add(row.into_iter()),
-            Writer::Parquet(table) => table.add(row.into_iter()),
-            Writer::Parts(parts) => parts.add(row.into_iter()),
+            Writer::Csv(table) => {
+                (0..rows).try_for_each(|row| table.add((0..self.width).map(|column| cell(row, column))))
+            }
+            Writer::Parquet(table) => table.add(rows, cell),
+            Writer::Parts(parts) => parts.add(rows, cell),
         };
         added.map_err(Failure::writing(&self.path))
     }

@@ -39,9 +39,9 @@ impl ParquetParts {
         Ok(self.open.insert(part))
     }
 
-    pub fn add<'a>(&mut self, row: impl Iterator<Item = Cell<'a>>) -> io::Result<()> {
+    pub fn add<'a>(&mut self, rows: usize, cell: impl Fn(usize, usize) -> Cell<'a>) -> io::Result<()> {
         let part = self.part()?;
-        part.add(row)?;
+        part.add(rows, cell)?;
         if part.bytes_written() >= BYTES_PER_PART { self.mark().map(drop) } else { Ok(()) }
     }
 

@@ -1,76 +1,137 @@
 //! One Parquet file.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 
-use parquet::basic::{Compression, ConvertedType, Repetition, Type as Physical};
+use parquet::basic::{Compression, ConvertedType, Encoding, Repetition, Type as Physical};
 use parquet::column::writer::ColumnWriter;
 use parquet::data_type::ByteArray;
 use parquet::errors::ParquetError;
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
-use parquet::schema::types::Type;
+use parquet::schema::types::{ColumnPath, Type};
 
-use super::{Cell, Column, Holds};
+use super::{Cell, Column, Holds, spell};
 
 /// Rows wait in memory until they hold this many cells.
 const CELLS_PER_GROUP: usize = 1 << 20;
+const TEXTS_PER_BATCH: usize = 1024;
 
 /// A column's waiting values, in the list for its type.
 #[derive(Default)]
 struct Waiting {
-    is_set: Vec<i16>,
+    /// The rows that have no value.
+    gaps: Vec<usize>,
     counts: Vec<i64>,
     numbers: Vec<f64>,
     flags: Vec<bool>,
-    text: Vec<u8>,
+    text: String,
     text_ends: Vec<usize>,
+}
+
+impl Waiting {
+    #[inline(always)]
+    fn push(&mut self, row: usize, cell: Cell) {
+        match cell {
+            Cell::Empty => self.gaps.push(row),
+            Cell::Count(count) => self.counts.push(count.cast_signed()),
+            Cell::Number(number) => self.numbers.push(number),
+            Cell::Flag(flag) => self.flags.push(flag),
+            Cell::Text(text) => self.push_text(|all| *all += text),
+            Cell::Name(name) => self.push_text(|all| spell(name, all)),
+        }
+    }
+
+    #[inline]
+    fn push_text(&mut self, write: impl FnOnce(&mut String)) {
+        write(&mut self.text);
+        self.text_ends.push(self.text.len());
+    }
+
+    /// Empties the lists and keeps their memory.
+    fn write_to(&mut self, column: &mut ColumnWriter, rows: usize) -> Result<(), ParquetError> {
+        let mut levels = vec![1; rows];
+        self.gaps.drain(..).for_each(|row| levels[row] = 0);
+        let is_set = Some(&levels[..]);
+        match column {
+            ColumnWriter::Int64ColumnWriter(writer) => {
+                writer.write_batch(&self.counts, is_set, None).map(drop)
+            }
+            ColumnWriter::DoubleColumnWriter(writer) => {
+                writer.write_batch(&self.numbers, is_set, None).map(drop)
+            }
+            ColumnWriter::BoolColumnWriter(writer) => writer.write_batch(&self.flags, is_set, None).map(drop),
+            ColumnWriter::ByteArrayColumnWriter(writer) => {
+                let (all, mut ends, mut start) =
+                    (ByteArray::from(self.text.as_str()), self.text_ends.iter(), 0);
+                levels.chunks(TEXTS_PER_BATCH).try_for_each(|is_set| {
+                    let ends = ends.by_ref().take(is_set.iter().filter(|&&is_set| is_set == 1).count());
+                    let texts: Vec<_> = ends
+                        .map(|&end| {
+                            let from = std::mem::replace(&mut start, end);
+                            all.slice(from, end - from)
+                        })
+                        .collect();
+                    writer.write_batch(&texts, Some(is_set), None).map(drop)
+                })
+            }
+            _ => unreachable!("the schema has no other type"),
+        }?;
+
+        self.counts.clear();
+        self.numbers.clear();
+        self.flags.clear();
+        self.text.clear();
+        self.text_ends.clear();
+        Ok(())
+    }
 }
 
 pub struct ParquetTable {
     writer: SerializedFileWriter<File>,
     waiting: Vec<Waiting>,
+    waiting_rows: usize,
 }
 
 impl ParquetTable {
     pub fn new(file: File, columns: &[Column]) -> io::Result<Self> {
-        let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
+        // Statistics let a reader skip rows by tick or id. On other columns they would exclude none.
+        let mut properties = WriterProperties::builder()
+            .set_compression(Compression::SNAPPY)
+            .set_statistics_enabled(EnabledStatistics::None);
         let mut fields = Vec::new();
         for (name, holds) in columns {
             let (physical, meaning) = match holds {
                 Holds::Count => (Physical::INT64, ConvertedType::NONE),
                 Holds::Number => (Physical::DOUBLE, ConvertedType::NONE),
                 Holds::Flag => (Physical::BOOLEAN, ConvertedType::NONE),
-                Holds::Text => (Physical::BYTE_ARRAY, ConvertedType::UTF8),
+                Holds::Text | Holds::Name => (Physical::BYTE_ARRAY, ConvertedType::UTF8),
             };
-            // Places and speeds hardly ever repeat.
-            properties =
-                properties.set_column_dictionary_enabled(vec![name.clone()].into(), *holds != Holds::Number);
+            // Only texts repeat often enough to pay for a dictionary, and counts mostly ascend.
+            let path = ColumnPath::new(vec![name.clone()]);
+            properties = properties.set_column_dictionary_enabled(path.clone(), *holds == Holds::Text);
+            if *holds == Holds::Count {
+                properties = properties
+                    .set_column_encoding(path.clone(), Encoding::DELTA_BINARY_PACKED)
+                    .set_column_statistics_enabled(path, EnabledStatistics::Page);
+            }
             let field = Type::primitive_type_builder(name, physical).with_converted_type(meaning);
             fields.push(Arc::new(field.with_repetition(Repetition::OPTIONAL).build()?));
         }
         let schema = Type::group_type_builder("table").with_fields(fields).build()?;
         let writer = SerializedFileWriter::new(file, schema.into(), properties.build().into())?;
-        Ok(Self { writer, waiting: columns.iter().map(|_| Waiting::default()).collect() })
+        Ok(Self { writer, waiting: columns.iter().map(|_| Waiting::default()).collect(), waiting_rows: 0 })
     }
 
-    pub fn add<'a>(&mut self, row: impl Iterator<Item = Cell<'a>>) -> io::Result<()> {
-        for (column, cell) in self.waiting.iter_mut().zip(row) {
-            column.is_set.push((!matches!(cell, Cell::Empty)).into());
-            match cell {
-                Cell::Empty => {}
-                Cell::Count(count) => column.counts.push(count.cast_signed()),
-                Cell::Number(number) => column.numbers.push(number),
-                Cell::Flag(flag) => column.flags.push(flag),
-                Cell::Text(text) => column.text.extend_from_slice(text.as_bytes()),
-                Cell::Name(name) => write!(column.text, "{name}")?,
+    pub fn add<'a>(&mut self, rows: usize, cell: impl Fn(usize, usize) -> Cell<'a>) -> io::Result<()> {
+        for (column, waiting) in self.waiting.iter_mut().enumerate() {
+            for row in 0..rows {
+                waiting.push(self.waiting_rows + row, cell(row, column));
             }
-            column
-                .text_ends
-                .extend(matches!(cell, Cell::Text(_) | Cell::Name(_)).then_some(column.text.len()));
         }
-        if self.waiting[0].is_set.len() * self.waiting.len() >= CELLS_PER_GROUP {
+        self.waiting_rows += rows;
+        if self.waiting_rows * self.waiting.len() >= CELLS_PER_GROUP {
             self.write_group()?;
         }
         Ok(())
@@ -78,24 +139,12 @@ impl ParquetTable {
 
     fn write_group(&mut self) -> Result<(), ParquetError> {
         let mut group = self.writer.next_row_group()?;
-        for Waiting { is_set, counts, numbers, flags, text, text_ends } in
-            self.waiting.iter_mut().map(std::mem::take)
-        {
-            let (Some(mut column), is_set) = (group.next_column()?, Some(&is_set[..])) else { break };
-            match column.untyped() {
-                ColumnWriter::Int64ColumnWriter(writer) => writer.write_batch(&counts, is_set, None),
-                ColumnWriter::DoubleColumnWriter(writer) => writer.write_batch(&numbers, is_set, None),
-                ColumnWriter::BoolColumnWriter(writer) => writer.write_batch(&flags, is_set, None),
-                ColumnWriter::ByteArrayColumnWriter(writer) => {
-                    let (all, starts) = (ByteArray::from(text), [&0].into_iter().chain(&text_ends));
-                    let texts: Vec<_> =
-                        starts.zip(&text_ends).map(|(&start, end)| all.slice(start, end - start)).collect();
-                    writer.write_batch(&texts, is_set, None)
-                }
-                _ => unreachable!("the schema has no other type"),
-            }?;
+        for waiting in &mut self.waiting {
+            let Some(mut column) = group.next_column()? else { break };
+            waiting.write_to(column.untyped(), self.waiting_rows)?;
             column.close()?;
         }
+        self.waiting_rows = 0;
         group.close().map(drop)
     }
 
@@ -104,7 +153,7 @@ impl ParquetTable {
     }
 
     pub fn close(mut self) -> io::Result<()> {
-        if !self.waiting[0].is_set.is_empty() {
+        if self.waiting_rows > 0 {
             self.write_group()?;
         }
         Ok(self.writer.close().map(drop)?)

@@ -56,6 +56,8 @@ pub(crate) struct Call<'a> {
     pub host: &'a Host,
     /// The first argument of every function in `host`.
     pub session: *mut c_void,
+    /// Set by a function of the host that finds fault with the call, which should then return false.
+    pub has_failed: &'a Cell<bool>,
     /// A copy of each agent's body, in which the component sets the velocity and flags.
     pub drafts: Slice<'a, Cell<Body>>,
     /// One for each draft.

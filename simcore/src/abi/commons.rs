@@ -39,8 +39,8 @@ impl Tiling {
     #[inline]
     pub fn index(&self, place: Vec3) -> usize {
         let local = (place - self.origin) / self.side;
-        let [x, y, z] = [0, 1, 2].map(|axis| (local[axis] as u32 as usize).min(self.counts[axis] - 1));
-        (z * self.counts[1] + y) * self.counts[0] + x
+        let along = |axis: usize| (local[axis] as u32 as usize).min(self.counts[axis] - 1);
+        (along(2) * self.counts[1] + along(1)) * self.counts[0] + along(0)
     }
 
     pub fn centre(&self, index: usize) -> Vec3 {

@@ -11,7 +11,6 @@ use crate::id::{AgentId, Timer};
 use crate::time::{Duration, Time};
 
 /// The input of one hook; the others are null.
-#[derive(Default)]
 #[repr(C)]
 pub(crate) struct Cues<'a> {
     pub timers: Option<&'a Dealt<'a, DueTimer>>,
@@ -24,6 +23,19 @@ pub(crate) struct Cues<'a> {
     /// leaves it null is not asked again.
     pub prepared: Option<&'a Cell<*mut c_void>>,
     pub cell_side: Option<&'a Cell<f64>>,
+}
+
+impl Cues<'_> {
+    pub const NONE: Self = Self {
+        timers: None,
+        mail: None,
+        proximity: None,
+        news: None,
+        reach: None,
+        traffic: None,
+        prepared: None,
+        cell_side: None,
+    };
 }
 
 /// Items dealt out to the drafts of a call.

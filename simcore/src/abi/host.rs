@@ -23,11 +23,6 @@ pub(crate) struct Found<'a> {
 }
 
 impl Found<'_> {
-    #[inline]
-    pub fn covers(&self, draft: usize) -> bool {
-        draft.wrapping_sub(self.first) < self.starts.get().len().saturating_sub(1)
-    }
-
     pub const NONE: Self =
         Self { first: 0, starts: Slice::new(&[]), offsets: Slice::new(&[]), rows: Slice::new(&[]) };
 }
@@ -176,12 +171,12 @@ pub(crate) struct Host {
     pub random_vacant: unsafe extern "C" fn(Session, &Random, out: &mut Vec3) -> bool,
     /// Lists the places one step away. Valid until asked again.
     pub adjacent: unsafe extern "C" fn(Session, place: &Vec3, out: *mut Slice<Vec3>),
+    /// Draws one of the places that `adjacent` lists. False if there is none.
+    pub random_adjacent: unsafe extern "C" fn(Session, place: &Vec3, &Random, out: &mut Vec3) -> bool,
     pub spawn: unsafe extern "C" fn(Session, draft: usize, &Birth),
     pub kill: unsafe extern "C" fn(Session, draft: usize, AgentId),
     /// Sets one of [`Commons::cells`](super::Commons::cells) at the next Apply, or adds to it.
     pub write_cell: unsafe extern "C" fn(Session, draft: usize, cell: usize, adds: bool, value: f64),
-    /// Whether the engine has found fault with the call, which should then return false.
-    pub has_failed: unsafe extern "C" fn(Session) -> bool,
     /// Adds to the overlay that is being drawn.
     pub draw: unsafe extern "C" fn(Session, &Stroke),
 }

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::{
-    Address, Birth, Body, Call, FORMER_SEAT, Found, NO_SEAT, Scene, Share, Sightings, Sink, Slice, Stroke,
-    Text,
+    Address, Birth, Body, Call, FORMER_SEAT, Found, Lists, NO_SEAT, Scene, Share, Sightings, Sink, Slice,
+    Stroke, Text,
 };
 use crate::geometry::Vec3;
 use crate::id::{AgentId, Timer};
@@ -43,18 +43,25 @@ pub(crate) struct Port<'w> {
     pub index: usize,
     pub draft: &'w Cell<Body>,
     own_keys: &'w [u64],
-    /// Starts with one value for each of `own_keys`.
+    /// One for each of `own_keys`.
     own_values: &'w [Cell<f64>],
     /// The neighbour lists that the host filled last, shared by the call's drafts.
-    lists: &'w Cell<Found<'w>>,
+    lists: &'w Cell<Lists<'w>>,
 }
 
 impl<'w> Port<'w> {
     #[inline]
-    pub fn new(call: &'w Call<'w>, index: usize, lists: &'w Cell<Found<'w>>) -> Self {
-        let own_keys = call.scene.keys.get().get(call.own_keys.range()).unwrap_or_default();
-        let before = call.own_keys.start.wrapping_sub(call.keys.start) as usize;
-        let own_values = Self::values(call, index).get(before..).unwrap_or_default();
+    pub fn new(call: &'w Call<'w>, index: usize, lists: &'w Cell<Lists<'w>>) -> Self {
+        // SAFETY: the host passes spans that lie within the scene's keys, the component's own within the
+        // group's, and a value of each for every draft.
+        let (own_keys, own_values) = unsafe {
+            let (own, width) = (call.own_keys, (call.keys.end - call.keys.start) as usize);
+            let (count, before) = ((own.end - own.start) as usize, (own.start - call.keys.start) as usize);
+            (
+                call.scene.keys.part(own.start as usize, count),
+                call.attributes.part(index * width + before, count),
+            )
+        };
         Self { call, index, draft: &call.drafts.get()[index], own_keys, own_values, lists }
     }
 
@@ -65,8 +72,7 @@ impl<'w> Port<'w> {
 
     #[inline]
     pub fn id_of(self, body: &Body) -> AgentId {
-        // SAFETY: every body that the host hands out holds one of the scene's seats.
-        AgentId(unsafe { *self.scene().ids.at(body.seat as usize) })
+        self.scene().id(body.seat)
     }
 
     #[inline]
@@ -106,30 +112,33 @@ impl<'w> Port<'w> {
 
     #[inline(always)]
     pub fn neighbours(self) -> Sightings<'w> {
-        if !self.lists.get().covers(self.index) {
+        if !self.lists.get().cover(self.index) {
             Self::refill(self.call, self.index, self.lists);
         }
-        let Body { position, group, .. } = self.draft.get();
-        Sightings::new(
-            self.scene(),
-            self.lists.get(),
-            self.index,
-            position,
-            self.scene().groups.get()[group.index()].sensing,
-        )
+        self.lists.get().of(self.index, self.draft.get().position, self.scene())
     }
 
     /// Only a later draft refills, and by then the lists of earlier ones are out of scope.
-    #[cold]
-    fn refill(call: &'w Call<'w>, index: usize, lists: &'w Cell<Found<'w>>) {
-        ask_or_stop!(Self::new(call, index, lists), neighbours(index, lists.as_ptr()));
+    #[inline(never)]
+    fn refill(call: &'w Call<'w>, index: usize, lists: &'w Cell<Lists<'w>>) {
+        let (port, mut found) = (Self::new(call, index, lists), Found::NONE);
+        ask_or_stop!(port, neighbours(index, &raw mut found));
+        lists.set(Lists::new(
+            call.scene,
+            found,
+            call.scene.groups.get()[port.draft.get().group.index()].sensing,
+        ));
     }
 
     /// Hands each agent around the place to `keep`, before the host can reuse the lists.
     pub fn near<T>(self, mut place: Vec3, radius: f64, keep: impl Fn(Vec3, &'w Body) -> T) -> Vec<T> {
         let mut found = Found::NONE;
         ask_or_stop!(self, near(self.index, &mut place, radius, &raw mut found));
-        Sightings::new(self.scene(), found, self.index, place, radius)
+        if found.rows.get().is_empty() {
+            return Vec::new();
+        }
+        Lists::new(self.scene(), found, radius)
+            .of(self.index, place, self.scene())
             .map(|(offset, body)| keep(offset, body))
             .collect()
     }
@@ -137,7 +146,7 @@ impl<'w> Port<'w> {
     /// Unwinds if the host has found fault with the call. The host keeps its own reason.
     #[inline]
     pub fn stop_if_failed(self) {
-        if ask!(self, has_failed()) {
+        if self.call.has_failed.get() {
             give_up(String::new());
         }
     }
@@ -212,11 +221,16 @@ impl<'w> Port<'w> {
         ask_or_stop!(self, random_vacant(random, &mut place)).then_some(place)
     }
 
-    /// Lends the places to `take`, which must not ask for more.
-    pub fn adjacent<T>(self, place: Vec3, take: impl FnOnce(&[Vec3]) -> T) -> T {
+    pub fn adjacent(self, place: Vec3) -> Vec<Vec3> {
         let mut places = Slice::new(&[]);
         ask_or_stop!(self, adjacent(&place, &raw mut places));
-        take(places.get())
+        places.get().to_vec()
+    }
+
+    #[inline]
+    pub fn random_adjacent(self, from: Vec3, random: &Random) -> Option<Vec3> {
+        let mut place = Vec3::ZERO;
+        ask_or_stop!(self, random_adjacent(&from, random, &mut place)).then_some(place)
     }
 
     pub fn spawn(self, birth: &Birth) {
@@ -227,6 +241,7 @@ impl<'w> Port<'w> {
         ask_or_stop!(self, kill(self.index, agent));
     }
 
+    #[inline]
     pub fn write_cell(self, cell: usize, adds: bool, value: f64) {
         ask_or_stop!(self, write_cell(self.index, cell, adds, value));
     }

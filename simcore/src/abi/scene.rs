@@ -2,7 +2,7 @@
 
 use super::{Commons, Slice, Span, Text};
 use crate::geometry::{Bounds, SpaceKind, Vec3};
-use crate::id::GroupId;
+use crate::id::{AgentId, GroupId};
 use crate::time::Clock;
 
 /// What the world keeps of one agent: one cache line.
@@ -39,6 +39,8 @@ impl Body {
     pub const JUMP: u16 = 1 << 11;
     /// On a draft: the velocity was set.
     pub const STEERED: u16 = 1 << 10;
+    /// All the flags that only a draft has.
+    pub const ASKED: u16 = Self::MOVE_BY | Self::MOVE_TO | Self::JUMP | Self::STEERED;
 
     #[inline]
     pub fn has(&self, flags: u16) -> bool {
@@ -93,8 +95,9 @@ pub(crate) struct Scene<'a> {
     pub bodies: Slice<'a, Body>,
     /// The row of each seat.
     pub rows: Slice<'a, u32>,
-    /// The id of each seat.
+    /// The ids of the first seats. That of any later one is the seat plus `id_offset`.
     pub ids: Slice<'a, u64>,
+    pub id_offset: u64,
     /// NaN is unset. A flag is 0 or 1, and a text that is set is 1.
     pub attributes: Slice<'a, f64>,
     pub keys: Slice<'a, u64>,
@@ -110,14 +113,23 @@ impl<'a> Scene<'a> {
         &self.bodies.get()[self.rows.get()[seat as usize] as usize]
     }
 
+    #[inline]
+    pub fn id(&self, seat: u32) -> AgentId {
+        AgentId(
+            self.ids.get().get(seat as usize).copied().unwrap_or(self.id_offset.wrapping_add(seat.into())),
+        )
+    }
+
     /// The place of an attribute among those whose keys are in `keys`.
     #[inline]
     pub fn column(&self, keys: Span, key: u64) -> Option<usize> {
         self.keys.get()[keys.range()].iter().position(|&declared| declared == key)
     }
 
+    #[inline]
     pub fn group_name(&self, group: GroupId) -> &'a str {
         let span = self.group_name_spans.get()[group.index()];
-        std::str::from_utf8(&self.group_names.get()[span.range()]).unwrap_or_default()
+        // SAFETY: the host's texts are UTF-8, and each span is one whole name.
+        unsafe { std::str::from_utf8_unchecked(&self.group_names.get()[span.range()]) }
     }
 }

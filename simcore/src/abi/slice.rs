@@ -5,7 +5,8 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-/// A `&[T]` as a pointer and a length. The pointer may be null when the length is 0.
+/// A `&[T]` as a pointer and a length. The host never passes a null pointer; a component may,
+/// with a length of 0.
 #[repr(C)]
 pub(crate) struct Slice<'a, T> {
     first: *const T,
@@ -32,13 +33,25 @@ impl<'a, T> Slice<'a, T> {
         Self { first: items.as_ptr(), len: items.len(), borrow: PhantomData }
     }
 
+    /// The items of a slice that came from a component.
+    #[inline]
+    pub fn foreign(self) -> &'a [T] {
+        if self.len == 0 { &[] } else { self.get() }
+    }
+
     #[inline]
     pub fn get(self) -> &'a [T] {
-        if self.len == 0 {
-            return &[];
-        }
         // SAFETY: it was made from a slice that lives for 'a, on this side or the other.
         unsafe { std::slice::from_raw_parts(self.first, self.len) }
+    }
+
+    /// # Safety
+    /// The items lie within the slice.
+    #[inline]
+    pub unsafe fn part(self, first: usize, count: usize) -> &'a [T] {
+        debug_assert!(first + count <= self.len);
+        // SAFETY: in bounds by the caller's promise.
+        unsafe { std::slice::from_raw_parts(self.first.add(first), count) }
     }
 
     /// One item, for loops in which a bounds check would keep an unused read alive.
@@ -78,7 +91,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn text(self) -> std::borrow::Cow<'a, str> {
-        String::from_utf8_lossy(self.get())
+        String::from_utf8_lossy(self.foreign())
     }
 }
 
@@ -109,7 +122,7 @@ impl<'a> Sink<'a> {
     pub fn new(buffer: &'a mut Vec<u8>) -> Self {
         unsafe extern "C" fn append(target: *mut c_void, bytes: Slice<u8>) {
             // SAFETY: `target` is the buffer that the sink still borrows.
-            unsafe { &mut *target.cast::<Vec<u8>>() }.extend_from_slice(bytes.get());
+            unsafe { &mut *target.cast::<Vec<u8>>() }.extend_from_slice(bytes.foreign());
         }
         Self { target: std::ptr::from_mut(buffer).cast(), append, borrow: PhantomData }
     }

@@ -1,5 +1,7 @@
 //! Agents that are waiting to be added.
 
+use smallvec::SmallVec;
+
 use super::error::RunError;
 use super::swarm::Swarm;
 use crate::abi::{self, Gift};
@@ -15,32 +17,35 @@ pub(crate) struct Birth {
     /// `None` if it is yet to be drawn.
     pub place: Option<Vec3>,
     pub velocity: Vec3,
-    gifts: Vec<Gift>,
-    bytes: Vec<u8>,
+    gifts: SmallVec<[Gift; 2]>,
+    bytes: SmallVec<[u8; 16]>,
 }
 
 impl Birth {
     /// An error says what is wrong with the request.
     pub fn checked(asked: &abi::Birth, parent: u32, swarm: &Swarm) -> Result<Self, String> {
-        let (population, name, gifts) = (&swarm.population, asked.group.text(), asked.gifts.get());
-        let group = population
-            .group_named(&name)
-            .ok_or_else(|| format!("a newborn is of the {}", population.unknown_group(&name)))?;
+        let (population, gifts) = (&swarm.population, asked.gifts.foreign());
+        let group = population.group_named(asked.group.foreign()).ok_or_else(|| {
+            format!("a newborn is of the {}", population.unknown_group(&asked.group.text()))
+        })?;
         let place = asked.is_placed.then(|| swarm.canonical(asked.place));
-        if place.is_some_and(|place| !asked.place.is_finite() || !swarm.space.is_free(place)) {
+        if place.is_some_and(|place| !asked.place.is_finite() || !swarm.is_free(place)) {
             return Err(format!(
                 "a newborn's place {} is inside a wall or outside the space",
                 Point(asked.place)
             ));
         }
-        if !asked.velocity.is_finite() || (swarm.kind == SpaceKind::Graph && asked.velocity != Vec3::ZERO) {
+        if !asked.velocity.is_finite()
+            || (swarm.terrain.kind == SpaceKind::Graph && asked.velocity != Vec3::ZERO)
+        {
             return Err(format!("a newborn cannot have the velocity {} here", Point(asked.velocity)));
         }
         let keys = &population.attributes.keys[population.keys(group).range()];
         for gift in gifts.iter().filter(|gift| !gift.is_state) {
             if !keys.contains(&gift.key) {
                 return Err(format!(
-                    "a newborn is given an attribute that the group `{name}` does not declare"
+                    "a newborn is given an attribute that the group `{}` does not declare",
+                    asked.group.text()
                 ));
             }
             if !gift.number.is_finite() {
@@ -52,8 +57,8 @@ impl Birth {
             group,
             place,
             velocity: asked.velocity,
-            gifts: gifts.into(),
-            bytes: asked.bytes.get().into(),
+            gifts: SmallVec::from_slice(gifts),
+            bytes: SmallVec::from_slice(asked.bytes.foreign()),
         })
     }
 

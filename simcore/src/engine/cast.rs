@@ -1,18 +1,16 @@
 //! Runs the algorithms' hooks over chunks of agents.
 
 use super::effects::Failure;
-use super::population::Population;
+use super::hands::Hands;
 use super::session::Scope;
 use super::solo::ask_role;
 use super::stage::{Bench, Script, Stage};
 use super::swarm::Swarm;
+use super::turn;
 use super::workers::{Execution, Workers};
-use crate::abi::{Body, Hook};
-use crate::neighbours::prefetch;
-use crate::plugin::Role;
+use crate::abi::{Hook, Notice};
 
-/// Fewer bodies than this stay in the cache.
-const LOOK_AHEAD_FROM: usize = 4096;
+use crate::plugin::Role;
 
 pub(crate) struct Cast {
     /// Each group's roles.
@@ -27,9 +25,10 @@ impl Cast {
 
     /// Lays out all that belongs to an agent in the order of the rows, so that a pass over the rows
     /// is a pass over memory.
-    pub fn repack(&mut self, population: &mut Population) {
+    pub fn repack(&mut self, Swarm { population, tick_start: scratch, .. }: &mut Swarm) {
+        scratch.extend(population.bodies.iter().skip(scratch.len()));
         for (roles, members) in self.roles.iter_mut().zip(population.repack()) {
-            roles.iter_mut().for_each(|role| role.rearrange(&members));
+            roles.iter_mut().for_each(|role| role.rearrange(&members, scratch));
         }
     }
 
@@ -61,35 +60,30 @@ impl Cast {
         self.failure()
     }
 
-    /// Like [`run_some`](Self::run_some), for one agent.
-    #[inline]
-    pub fn run_one(&mut self, swarm: &Swarm, row: u32, script: Script) -> Result<(), Failure> {
-        Stage { swarm, roles: &self.roles, script }.run_rows(self.workers.first(), 0, &[row]);
-        self.failure()
-    }
-
-    /// Fetches, in stages, what the agents in these seats will need when their turns come.
-    #[inline]
-    pub fn look_ahead(&self, swarm: &Swarm, seats: &[u32]) {
-        let population = &swarm.population;
-        if population.bodies.len() >= LOOK_AHEAD_FROM
-            && let Some(&[_, first, second, third, _, later, _, latest]) = seats.first_chunk()
-        {
-            prefetch(population.rows.get(latest as usize));
-            prefetch(Some(population.body(later)));
-            let body = population.body(third);
-            prefetch(population.attributes.values.get(body.attributes as usize));
-            self.roles[body.group.index()].iter().for_each(|role| role.prefetch(body.member as usize));
-            if let Some(index) =
-                swarm.sensing.in_use().filter(|_| population.bodies.len() >= 16 * LOOK_AHEAD_FROM)
-            {
-                let query = |body: &Body| (body.position, population.facts[body.group.index()].sensing);
-                index.look_ahead(
-                    [first, second, third].map(|seat| query(population.body(seat))),
-                    &population.bodies,
-                );
+    /// Has the agents in these seats step one after another, until one of them asks for something
+    /// that needs an Apply. Returns how many have had their turn.
+    pub fn take_turns(
+        &mut self,
+        swarm: &mut Swarm,
+        seats: &[u32],
+        notices: Option<&Hands<Notice>>,
+    ) -> Result<usize, Failure> {
+        let (bench, mut outcome) = (self.workers.first(), Ok(seats.len()));
+        bench.desk.neighbours.foresight.close();
+        for (nth, &seat) in seats.iter().enumerate() {
+            turn::fetch_ahead(swarm, &self.roles, &seats[nth..]);
+            bench.desk.neighbours.foresight.advance(swarm, &seats[nth..]);
+            if let Err(failure) = turn::take(swarm, &self.roles, bench, seat, notices) {
+                outcome = Err(failure);
+                break;
+            }
+            if !bench.desk.effects.settle_alone(swarm) {
+                outcome = Ok(nth + 1);
+                break;
             }
         }
+        bench.desk.neighbours.foresight.close();
+        outcome
     }
 
     /// Has each algorithm answer its group's question for this tick.

@@ -111,6 +111,18 @@ impl Crowd {
         self.room += 1;
     }
 
+    /// Makes a move at once, if there is room.
+    #[inline]
+    pub fn try_move(&mut self, from: Vec3, to: Vec3) -> bool {
+        let to = self.cell(to);
+        let has_room = self.count(to) < self.capacity;
+        if has_room {
+            self.adjust(self.cell(from), -1);
+            self.adjust(to, 1);
+        }
+        has_room
+    }
+
     /// Notes a move for [`settle`](Self::settle).
     #[inline]
     pub fn claim(&mut self, seat: u32, from: Vec3, to: Vec3) {

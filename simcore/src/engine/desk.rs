@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::effects::Effects;
+use super::foresight::Foresight;
 use super::mark::Mark;
 use super::swarm::Swarm;
 use crate::geometry::Vec3;
@@ -28,6 +29,7 @@ pub(crate) struct NeighbourLists {
     /// Where the list of each draft from `first` on starts, and then where the last one ends.
     starts: Vec<u32>,
     first: usize,
+    pub(super) foresight: Foresight,
 }
 
 impl NeighbourLists {
@@ -37,21 +39,29 @@ impl NeighbourLists {
     }
 
     /// The lists from a draft on, given each draft's row. Those that it already has stay where they are.
-    #[inline]
+    #[inline(always)]
     pub fn from(&mut self, draft: usize, rows: &[u32], swarm: &Swarm) -> Lists<'_> {
+        if self.foresight.has_list() {
+            return self.foresight.list();
+        }
         if draft.wrapping_sub(self.first) >= self.starts.len().saturating_sub(1) {
-            self.first = draft;
-            swarm.sense(
-                swarm.sensing.index(&swarm.population.bodies),
-                &rows[draft..],
-                &mut self.hits,
-                &mut self.starts,
-            );
+            self.fill(draft, rows, swarm);
         }
         Lists {
             starts: &self.starts[draft - self.first..],
             offsets: self.hits.offsets(),
             rows: self.hits.tags(),
         }
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, draft: usize, rows: &[u32], swarm: &Swarm) {
+        self.first = draft;
+        swarm.sense(
+            swarm.sensing.index(&swarm.population.bodies),
+            &rows[draft..],
+            &mut self.hits,
+            &mut self.starts,
+        );
     }
 }

@@ -50,7 +50,12 @@ impl<'a> Digester<'a> {
 
     /// Seats depend on when the dead were cleared away, so only ids go in.
     fn party(&self, seat: u32) -> u64 {
-        self.swarm.population.ids.held().get(seat as usize).copied().unwrap_or(u64::MAX - u64::from(!seat))
+        let population = &self.swarm.population;
+        if (seat as usize) < population.rows.len() {
+            population.id(seat).0
+        } else {
+            u64::MAX - u64::from(!seat)
+        }
     }
 
     pub fn add_agents(

@@ -88,7 +88,11 @@ impl Requests {
     }
 
     /// By the ids of those who asked, and then in the order of asking.
+    #[inline]
     pub fn sort(&mut self) {
+        if self.timers.len() | self.cell_writes.len() | self.deaths.len() | self.births.len() <= 1 {
+            return;
+        }
         self.timers.sort_by_key(|order| order.seat);
         self.cell_writes.sort_by_key(|write| write.seat);
         self.deaths.sort_by_key(|&(killer, _)| killer);
@@ -122,6 +126,23 @@ impl Effects {
                 self.writes.push((at, value));
             }
         }
+    }
+
+    /// After one agent's turn, writes its cells if that is all that it asked for. Messages can
+    /// wait. False means that something is left for an Apply.
+    #[inline]
+    pub fn settle_alone(&mut self, swarm: &mut Swarm) -> bool {
+        let Requests { timers, cell_writes, deaths, births } = &mut self.requests;
+        if self.texts.len() | timers.len() | deaths.len() | births.len() != 0 {
+            return false;
+        }
+        // Apply reports a write that fails, and repeating one that is not finite changes nothing.
+        let failed = cell_writes.iter().position(|&write| !swarm.commons.write(write));
+        match failed {
+            Some(nth) => drop(cell_writes.drain(..nth)),
+            None => cell_writes.clear(),
+        }
+        failed.is_none()
     }
 
     /// Makes the changes to bodies and attributes, which concern one agent each.

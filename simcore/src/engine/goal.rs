@@ -40,7 +40,7 @@ impl Goal {
     fn call(&mut self, swarm: &Swarm, hook: Hook) -> Result<Judgement, Failure> {
         let answer = Cell::new(Judgement::default());
         self.solo.desk.effects.told.clear();
-        self.solo.call(swarm, hook, &Cues { news: Some(&answer), ..Cues::default() })?;
+        self.solo.call(swarm, hook, &Cues { news: Some(&answer), ..Cues::NONE })?;
         self.outcome.position = Some(answer.get().position).filter(|position| position.is_finite());
         Ok(answer.get())
     }

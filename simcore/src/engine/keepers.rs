@@ -25,8 +25,8 @@ impl Keepers {
             (instance.component().fields().map(String::from).collect(), swarm.society.copies());
         let mut keepers = Self { solo: Solo::with_members(instance, random, copies, swarm) };
         let side = Cell::new(1.0);
-        keepers.solo.call(swarm, Hook::TILE, &Cues { cell_side: Some(&side), ..Cues::default() })?;
-        swarm.commons = Store::new(keepers.solo.keys, names, copies, swarm.bounds, side.get())
+        keepers.solo.call(swarm, Hook::TILE, &Cues { cell_side: Some(&side), ..Cues::NONE })?;
+        swarm.commons = Store::new(keepers.solo.keys, names, copies, swarm.terrain.bounds, side.get())
             .map_err(|why| keepers.failure(Trouble::REFUSAL, why))?;
         keepers.run(swarm, Hook::NEW).map(|()| keepers)
     }
@@ -37,7 +37,7 @@ impl Keepers {
             let mut cells = std::mem::take(&mut swarm.commons.cells);
             let mut scene = swarm.scene(&swarm.population.bodies);
             scene.commons.cells = Slice::writable(&mut cells);
-            let outcome = self.solo.call_in(swarm, &scene, Scope::Environment(copy), hook, &Cues::default());
+            let outcome = self.solo.call_in(swarm, &scene, Scope::Environment(copy), hook, &Cues::NONE);
             swarm.commons.cells = cells;
             outcome?;
             swarm.commons.values.copy_from_slice(&self.solo.values);
@@ -46,7 +46,7 @@ impl Keepers {
             }
         }
         let cells = &swarm.commons.cells;
-        if cells.iter().fold(true, |all, cell| all & cell.is_finite()) {
+        if are_finite(cells) {
             return Ok(());
         }
         let first = cells.iter().take_while(|cell| cell.is_finite()).count();
@@ -64,4 +64,9 @@ impl Keepers {
             cause: Cause::Component { trouble, component, parameter: String::new(), message },
         }
     }
+}
+
+/// A number times zero is zero only if it is finite, and this form needs no branch for each.
+fn are_finite(cells: &[f64]) -> bool {
+    cells.iter().fold(0, |bits, cell| bits | (cell * 0.0).to_bits() << 1) == 0
 }

@@ -1,13 +1,11 @@
 //! Numbers that describe the swarm as it is now. Nothing here runs unless someone asks.
 
+use super::closest_pair;
 use super::population::Population;
 use super::swarm::Swarm;
-use crate::abi::Body;
 use crate::attribute::AttributeKind;
 use crate::geometry::Vec3;
-use crate::neighbours::{Hits, Index, Lattice, Purpose, Radius};
-use crate::random::Random;
-use crate::space::Graph;
+use crate::neighbours::Hits;
 
 pub(crate) const BUILT_IN: [&str; 4] = ["mean_neighbours", "polarisation", "min_separation", "components"];
 pub(crate) const STATISTICS: [&str; 3] = ["mean", "min", "max"];
@@ -19,8 +17,28 @@ pub(crate) fn built_in(swarm: &Swarm) -> [Option<f64>; 4] {
     let population = &swarm.population;
     let per_agent = |total: f64| (population.living > 0).then(|| total / population.living as f64);
     let (links, components) = neighbour_graph(swarm);
-    let heading: Vec3 = population.in_id_order().map(|body| body.velocity.normalize_or_zero()).sum();
-    [per_agent(links as f64), per_agent(heading.length()), min_separation(swarm), Some(components as f64)]
+    let living = population.bodies.iter().filter(|body| body.is_alive());
+    let heading = sum_in_any_order(living.map(|body| body.velocity.normalize_or_zero()));
+    [
+        per_agent(links as f64),
+        per_agent(heading.length()),
+        closest_pair::distance(swarm),
+        Some(components as f64),
+    ]
+}
+
+/// Adds vectors of length at most 1. Each is split into multiples of 2^-24 and of 2^-49, whose sums
+/// are exact for up to 2^29 of them, so the order of the rows cannot show.
+fn sum_in_any_order(vectors: impl Iterator<Item = Vec3>) -> Vec3 {
+    let rounded = |vector: Vec3, magnitude: u32| {
+        let shift = 1.5 * f64::from(1_u32 << magnitude);
+        vector + shift - shift
+    };
+    let (coarse, fine) = vectors.fold((Vec3::ZERO, Vec3::ZERO), |(coarse, fine), vector| {
+        let most = rounded(vector, 28);
+        (coarse + most, fine + rounded(vector - most, 3))
+    });
+    coarse + fine
 }
 
 /// The number of directed links, and of the pieces that they join the living into.
@@ -29,7 +47,7 @@ fn neighbour_graph(swarm: &Swarm) -> (u64, usize) {
     let (index, mut hits) = (swarm.sensing.fill(&population.bodies, false), Hits::default());
     let mut parents: Vec<u32> = (0..population.bodies.len() as u32).collect();
     let (mut links, mut components) = (0, population.living);
-    let (mut starts, mut rows) = (Vec::new(), Vec::new());
+    let (mut starts, mut rows, mut strangers) = (Vec::new(), Vec::new(), Vec::new());
     for (chunk, first) in population.bodies.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
         rows.clear();
         rows.extend(first..first + chunk.len() as u32);
@@ -39,7 +57,12 @@ fn neighbour_graph(swarm: &Swarm) -> (u64, usize) {
                 swarm.sense(index, left, &mut hits, &mut starts);
                 links += hits.len as u64;
                 for (&row, ends) in left.iter().zip(starts.windows(2)) {
-                    components -= join(&mut parents, row, &hits.tags()[ends[0] as usize..ends[1] as usize]);
+                    components -= join(
+                        &mut parents,
+                        row,
+                        &hits.tags()[ends[0] as usize..ends[1] as usize],
+                        &mut strangers,
+                    );
                 }
                 left = &left[starts.len() - 1..];
             }
@@ -49,14 +72,20 @@ fn neighbour_graph(swarm: &Swarm) -> (u64, usize) {
 }
 
 /// Puts the others into the row's piece, and returns how many pieces fewer that makes.
-fn join(parents: &mut [u32], row: u32, others: &[u32]) -> usize {
-    let (mut own, mut joined) = (root(parents, row), 0);
+fn join(parents: &mut [u32], row: u32, others: &[u32], strangers: &mut Vec<u32>) -> usize {
+    let (mut own, mut joined, mut count) = (root(parents, row), 0, 0);
+    // Most are plainly in the piece already. Picking out the rest takes no branch for each.
+    strangers.resize(strangers.len().max(others.len()), 0);
     for &other in others {
+        strangers[count] = other;
+        count += usize::from(parents[other as usize] != own);
+    }
+    for &other in &strangers[..count] {
         let theirs = root(parents, other);
-        if theirs != own {
-            parents[own.max(theirs) as usize] = own.min(theirs);
-            (own, joined) = (own.min(theirs), joined + 1);
-        }
+        joined += usize::from(theirs != own);
+        parents[own.max(theirs) as usize] = own.min(theirs);
+        own = own.min(theirs);
+        parents[other as usize] = own;
     }
     joined
 }
@@ -68,43 +97,6 @@ fn root(parents: &mut [u32], mut row: u32) -> u32 {
         row = parents[row as usize];
     }
     row
-}
-
-/// Rabin's closest pair: the least distance among random pairs is a radius within which, on
-/// average, few pairs lie.
-fn min_separation(swarm: &Swarm) -> Option<f64> {
-    let (population, space, random) = (&swarm.population, &*swarm.space, Random::new(0));
-    let living: Vec<&Body> = population.bodies.iter().filter(|body| body.is_alive()).collect();
-    if let Some(graph) = space.downcast::<Graph>() {
-        return graph.least_distance(living.iter().map(|body| body.position));
-    }
-    let sampled =
-        (1..living.len()).map(|nth| space.distance(living[nth].position, living[random.below(nth)].position));
-    let mut least = sampled.reduce(f64::min)?;
-    if least > 0.0 {
-        let mut index = Index::new(Purpose::Radio, swarm.width, Lattice::new(space, least, living.len()));
-        index.fill(&population.bodies, false, false);
-        let mut hits = Hits::default();
-        for body in living {
-            hits.len = 0;
-            index.query(
-                space,
-                body.position,
-                Radius::new(least),
-                population.rows[body.seat as usize],
-                &mut hits,
-            );
-            let distances = hits
-                .tags()
-                .iter()
-                .map(|&row| space.distance(body.position, population.bodies[row as usize].position));
-            least = distances.fold(least, f64::min);
-            if least == 0.0 {
-                break;
-            }
-        }
-    }
-    least.is_finite().then_some(least)
 }
 
 /// The [`STATISTICS`] of an attribute over the living agents that have it set.

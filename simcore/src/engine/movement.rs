@@ -1,47 +1,74 @@
 //! Turns the velocity or move on a draft into a legal new position.
 
 use super::effects::Cause;
+use super::swarm::Swarm;
 use crate::abi::Body;
-use crate::geometry::{Bounds, SpaceKind, Vec3};
-use crate::space::{Grid, Space, Travel, aim};
+use crate::geometry::{SpaceKind, Vec3};
+use crate::space::{Grid, Travel, aim};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mover<'a> {
-    pub space: &'a dyn Space,
-    pub kind: SpaceKind,
-    /// The bounds, if nothing within them can stop a move.
-    pub open: Option<Bounds>,
-    pub is_flat: bool,
-    pub is_euclidean: bool,
-    pub max_speed: f64,
-    /// The tick length in seconds; infinite in a run without ticks.
-    pub tick_seconds: f64,
+    swarm: &'a Swarm,
+    max_speed: f64,
     /// Outside a tick, velocities move nothing.
-    pub is_tick: bool,
+    is_tick: bool,
 }
 
-impl Mover<'_> {
-    /// Moves the draft, and says whether its position changed.
+impl<'a> Mover<'a> {
     #[inline]
-    pub fn settle(&self, body: &mut Body, asked: &Vec3) -> Result<bool, Cause> {
-        // Most ticks of most agents are a free flight, which needs none of the checks below.
-        if let (Some(open), true) = (&self.open, self.is_tick && self.max_speed == f64::INFINITY)
-            && !body.has(Body::MOVE_BY | Body::MOVE_TO | Body::PASSING)
-            && let (from, to) = (body.position, body.position + body.velocity * self.tick_seconds)
-            && open.holds(to) & (!self.is_flat | (body.velocity.z.to_bits() == 0))
-        {
-            (body.position, body.flags) = (to, body.flags & !Body::STOPPED);
-            return Ok(to != from);
+    pub fn new(swarm: &'a Swarm, max_speed: f64, is_tick: bool) -> Self {
+        Self { swarm, max_speed, is_tick }
+    }
+
+    /// Moves the draft and clears what it asked for. False means that its position is unchanged.
+    #[inline(always)]
+    pub fn settle(self, body: &mut Body, asked: &Vec3) -> Result<bool, Cause> {
+        let (terrain, is_unbounded) = (&self.swarm.terrain, self.is_tick & (self.max_speed == f64::INFINITY));
+        // Most ticks of most agents are a free flight, a rest or a step to a cell, and need few checks.
+        let moved = if !body.has(Body::MOVE_BY | Body::MOVE_TO | Body::PASSING) {
+            let bits = body.velocity.to_array().map(f64::to_bits);
+            if self.is_tick & (bits[0] | bits[1] | bits[2] == 0) {
+                body.flags &= !(Body::STOPPED | Body::ASKED);
+                return Ok(false);
+            }
+            let to = body.position + body.velocity * self.swarm.tick_seconds;
+            let is_inside = || {
+                if terrain.is_flat {
+                    terrain.bounds.holds_flat(to) && bits[2] == 0
+                } else {
+                    terrain.bounds.holds(to)
+                }
+            };
+            (is_unbounded && terrain.is_open && is_inside()).then(|| body.position = to)
+        } else if body.has(Body::MOVE_TO) && !body.has(Body::STEERED) && terrain.is_plain_cell(*asked) {
+            if body.has(Body::JUMP) {
+                (body.position, body.velocity, body.flags) =
+                    (*asked, Vec3::ZERO, body.flags & !Body::PASSING);
+                Some(())
+            } else {
+                (is_unbounded && !terrain.wraps).then(|| {
+                    body.velocity = (*asked - body.position) / self.swarm.tick_seconds;
+                    (body.position, body.flags) = (*asked, body.flags | Body::PASSING);
+                })
+            }
+        } else {
+            None
+        };
+        if moved.is_some() {
+            body.flags &= !(Body::STOPPED | Body::ASKED);
+            return Ok(true);
         }
-        self.settle_with_care(body, *asked)
+        let moved = self.settle_with_care(body, *asked);
+        body.flags &= !Body::ASKED;
+        moved
     }
 
     #[inline(never)]
-    fn settle_with_care(&self, body: &mut Body, asked: Vec3) -> Result<bool, Cause> {
+    fn settle_with_care(self, body: &mut Body, asked: Vec3) -> Result<bool, Cause> {
         if body.has(Body::STEERED) {
             body.velocity = capped(self.usable(body.velocity)?, self.max_speed);
         }
-        if self.kind == SpaceKind::Graph
+        if self.swarm.terrain.kind == SpaceKind::Graph
             && (body.has(Body::MOVE_BY) || (body.has(Body::STEERED) && body.velocity != Vec3::ZERO))
         {
             return Err(Cause::OffEdges);
@@ -49,8 +76,8 @@ impl Mover<'_> {
         let from = body.position;
         if body.has(Body::JUMP) {
             let place = self.usable(asked)?;
-            let is_free = self.space.is_free(place);
-            body.position = if is_free { self.space.travel(place, place).place() } else { from };
+            let is_free = self.swarm.space.is_free(place);
+            body.position = if is_free { self.swarm.space.travel(place, place).place() } else { from };
             body.flags =
                 body.flags & !(Body::STOPPED | Body::PASSING) | if is_free { 0 } else { Body::STOPPED };
             body.velocity = Vec3::ZERO;
@@ -58,19 +85,19 @@ impl Mover<'_> {
             let asked = self.usable(asked)?;
             let to = if body.has(Body::MOVE_BY) {
                 from + asked
-            } else if self.is_euclidean {
+            } else if self.swarm.terrain.is_euclidean {
                 asked
             } else {
-                aim(self.space, from, asked)
+                aim(&*self.swarm.space, from, asked)
             };
             self.travel(body, self.within_reach(from, to))?;
             if self.is_tick {
-                let way = if self.is_euclidean {
+                let way = if self.swarm.terrain.is_euclidean {
                     body.position - from
                 } else {
-                    self.space.offset(from, body.position)
+                    self.swarm.space.offset(from, body.position)
                 };
-                body.velocity = way / self.tick_seconds;
+                body.velocity = way / self.swarm.tick_seconds;
                 body.flags |= Body::PASSING;
             }
         } else if self.is_tick {
@@ -79,10 +106,10 @@ impl Mover<'_> {
             }
             body.flags &= !(Body::PASSING | Body::STOPPED);
             if body.velocity != Vec3::ZERO {
-                let to = from + body.velocity * self.tick_seconds;
+                let to = from + body.velocity * self.swarm.tick_seconds;
                 self.travel(
                     body,
-                    if self.kind == SpaceKind::Grid { self.within_reach(from, to) } else { to },
+                    if self.swarm.terrain.kind == SpaceKind::Grid { self.within_reach(from, to) } else { to },
                 )?;
             }
         }
@@ -92,13 +119,13 @@ impl Mover<'_> {
     /// Shortens a move to what the group's speed allows.
     #[inline]
     fn within_reach(&self, from: Vec3, to: Vec3) -> Vec3 {
-        let farthest = if self.max_speed == 0.0 { 0.0 } else { self.max_speed * self.tick_seconds };
+        let farthest = if self.max_speed == 0.0 { 0.0 } else { self.max_speed * self.swarm.tick_seconds };
         if farthest == f64::INFINITY || !to.is_finite() {
             return to;
         }
-        let step = match self.space.downcast::<Grid>() {
+        let step = match self.swarm.space.downcast::<Grid>() {
             Some(grid) => grid.shortened(to - from, farthest),
-            None if self.kind == SpaceKind::Graph => (to - from) * f64::from(farthest >= 1.0),
+            None if self.swarm.terrain.kind == SpaceKind::Graph => (to - from) * f64::from(farthest >= 1.0),
             None => capped(to - from, farthest),
         };
         if step == to - from { to } else { from + step }
@@ -107,7 +134,7 @@ impl Mover<'_> {
     #[inline]
     fn usable(&self, vector: Vec3) -> Result<Vec3, Cause> {
         if vector.is_finite() {
-            Ok(if self.is_flat { vector.with_z(0.0) } else { vector })
+            Ok(if self.swarm.terrain.is_flat { vector.with_z(0.0) } else { vector })
         } else {
             Err(Cause::Move(vector))
         }
@@ -115,14 +142,14 @@ impl Mover<'_> {
 
     #[inline(always)]
     fn travel(&self, body: &mut Body, to: Vec3) -> Result<(), Cause> {
-        if self.open.is_some_and(|open| open.holds(to)) {
+        if self.swarm.terrain.is_open && self.swarm.terrain.bounds.holds(to) {
             (body.position, body.flags) = (to, body.flags & !Body::STOPPED);
             return Ok(());
         }
         if !to.is_finite() {
             return Err(Cause::Move(to));
         }
-        let travel = self.space.travel(body.position, to);
+        let travel = self.swarm.space.travel(body.position, to);
         body.position = travel.place();
         body.flags = if let Travel::Stopped(_) = travel {
             body.flags | Body::STOPPED

@@ -16,7 +16,9 @@ pub struct Name {
 }
 
 impl Name {
-    pub(super) fn parts(&self) -> (&str, Option<u64>) {
+    /// The group's name and the number, or a given name alone.
+    #[inline]
+    pub fn parts(&self) -> (&str, Option<u64>) {
         (&self.stem, self.number)
     }
 
@@ -57,7 +59,7 @@ impl Population {
         // Until there are births, a group's seats are one unbroken run.
         let guess = (body.seat - seats[0]) as usize;
         let is_right = seats.get(guess) == Some(&body.seat);
-        numbers.held()[if is_right { guess } else { seats.partition_point(|&seat| seat < body.seat) }]
+        numbers.at(if is_right { guess } else { seats.partition_point(|&seat| seat < body.seat) })
     }
 
     pub fn name(&self, seat: u32) -> Name {
@@ -95,8 +97,11 @@ impl Population {
         })
     }
 
-    pub fn group_named(&self, name: &str) -> Option<GroupId> {
-        self.groups.binary_search_by(|group| (*group.name).cmp(name)).ok().map(|index| GroupId(index as u16))
+    pub fn group_named(&self, name: impl AsRef<[u8]>) -> Option<GroupId> {
+        self.groups
+            .binary_search_by(|group| group.name.as_bytes().cmp(name.as_ref()))
+            .ok()
+            .map(|index| GroupId(index as u16))
     }
 
     pub fn named(&self, name: &str) -> Named {

@@ -6,22 +6,25 @@ use rustc_hash::FxHashMap;
 
 use crate::checkpoint::{CheckpointError, sound};
 
+/// Among up to this many numbers, a binary search is as fast as a table.
+const SEARCH_UP_TO: usize = 1 << 14;
+
 /// The numbers of the agents that are still held, ascending, with look-up both ways.
 #[derive(Default)]
 pub(crate) struct Numbering {
-    held: Vec<u64>,
+    /// The numbers up to the last gap. The later ones follow from their places, and take no memory.
+    listed: Vec<u64>,
+    held: usize,
     issued: u64,
-    /// The numbers from this one on are all held, at the end.
-    unbroken_from: u64,
-    /// The places of the earlier ones, filled when someone asks.
-    earlier: OnceLock<FxHashMap<u64, u32>>,
+    /// The places of the listed ones, filled when someone asks.
+    places: OnceLock<FxHashMap<u64, u32>>,
 }
 
 impl Numbering {
     /// Hands out the next number.
     #[inline]
     pub fn issue(&mut self) -> u64 {
-        self.held.push(self.issued);
+        self.held += 1;
         self.issued += 1;
         self.issued - 1
     }
@@ -29,9 +32,15 @@ impl Numbering {
     /// Makes the next number this one, unless it has been handed out.
     pub fn skip_to(&mut self, number: u64) -> Result<(), CheckpointError> {
         if number > self.issued {
-            (self.issued, self.unbroken_from) = (number, number);
+            self.list_all();
+            self.issued = number;
         }
         sound(number == self.issued && number < u64::MAX / 2)
+    }
+
+    fn list_all(&mut self) {
+        self.listed.extend(self.listed.len() as u64 + self.offset()..self.issued);
+        self.places = OnceLock::new();
     }
 
     pub fn issued(&self) -> u64 {
@@ -39,26 +48,39 @@ impl Numbering {
     }
 
     #[inline]
-    pub fn held(&self) -> &[u64] {
-        &self.held
+    pub fn listed(&self) -> &[u64] {
+        &self.listed
+    }
+
+    /// By how much a number that is not listed exceeds its place.
+    #[inline]
+    pub fn offset(&self) -> u64 {
+        self.issued - self.held as u64
+    }
+
+    #[inline]
+    pub fn at(&self, place: usize) -> u64 {
+        assert!(place < self.held);
+        self.listed.get(place).copied().unwrap_or(place as u64 + self.offset())
     }
 
     /// The place of a number among those held.
     #[inline]
     pub fn index_of(&self, number: u64) -> Option<u32> {
-        if number >= self.unbroken_from {
-            return (number < self.issued).then(|| (self.held.len() as u64 - (self.issued - number)) as u32);
+        if number >= self.listed.len() as u64 + self.offset() {
+            (number < self.issued).then(|| (number - self.offset()) as u32)
+        } else if self.listed.len() <= SEARCH_UP_TO {
+            self.listed.binary_search(&number).ok().map(|place| place as u32)
+        } else {
+            self.places.get_or_init(|| self.listed.iter().copied().zip(0..).collect()).get(&number).copied()
         }
-        let places = || {
-            self.held.iter().copied().zip(0..).take_while(|&(held, _)| held < self.unbroken_from).collect()
-        };
-        self.earlier.get_or_init(places).get(&number).copied()
     }
 
     /// Lets go of the numbers whose places do not pass.
     pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        self.list_all();
         let mut places = 0..;
-        self.held.retain(|_| places.next().is_some_and(&keeps));
-        (self.unbroken_from, self.earlier) = (self.issued, OnceLock::new());
+        self.listed.retain(|_| places.next().is_some_and(&keeps));
+        self.held = self.listed.len();
     }
 }

@@ -83,7 +83,7 @@ impl Population {
 
     #[inline]
     pub fn id(&self, seat: u32) -> AgentId {
-        AgentId(self.ids.held()[seat as usize])
+        AgentId(self.ids.at(seat as usize))
     }
 
     #[inline]
@@ -103,13 +103,12 @@ impl Population {
     /// Lets go of the dead but for the pinned seats, and orders the rows by group. Returns the new
     /// seat of each former seat and the new row of each former row. A repack must follow.
     pub fn clear_away(&mut self, pinned: &[bool]) -> (Vec<u32>, Vec<u32>) {
-        let mut kept = 0..;
-        let stays = |(seat, &pinned): (usize, &bool)| pinned || self.body(seat as u32).is_alive();
-        let new_seats: Vec<u32> = pinned
-            .iter()
-            .enumerate()
-            .map(|seat| stays(seat).then(|| kept.next()).flatten().unwrap_or(CLEARED))
-            .collect();
+        let (mut new_seats, mut kept) = (vec![CLEARED; pinned.len()], 0);
+        for ((new_seat, &pinned), &row) in new_seats.iter_mut().zip(pinned).zip(&self.rows) {
+            let stays = pinned | self.bodies[row as usize].is_alive();
+            (*new_seat, kept) =
+                (std::hint::select_unpredictable(stays, kept, CLEARED), kept + u32::from(stays));
+        }
         let is_kept = |seat: u32| new_seats[seat as usize] != CLEARED;
         self.attributes.texts.retain(|(id, _), _| self.ids.index_of(id.0).is_some_and(is_kept));
         self.ids.retain(|seat| is_kept(seat as u32));

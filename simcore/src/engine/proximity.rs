@@ -14,7 +14,7 @@ pub(crate) struct Proximity {
     noticing: Vec<bool>,
     is_wanted_by_agents: bool,
     /// Whether anyone's neighbours are followed on this tick.
-    is_active: bool,
+    pub is_active: bool,
     /// For each seat, the seats of its neighbours on the last tick, ascending.
     seen: Hands<u32>,
     seen_before: Hands<u32>,

@@ -131,6 +131,7 @@ impl Services for Session<'_> {
         self.cause.get_or_insert(Cause::Component { trouble, component, parameter, message });
     }
 
+    #[inline]
     fn has_failed(&self) -> bool {
         self.cause.is_some()
     }
@@ -139,6 +140,7 @@ impl Services for Session<'_> {
         &*self.swarm.space
     }
 
+    #[inline(always)]
     fn neighbours(&mut self, draft: usize) -> Lists<'_> {
         self.desk.neighbours.from(draft, self.rows, self.swarm)
     }
@@ -229,6 +231,14 @@ impl Services for Session<'_> {
         &self.desk.adjacent
     }
 
+    #[inline]
+    fn random_adjacent(&mut self, from: Vec3, random: &Random) -> Option<Vec3> {
+        self.swarm.terrain.random_inland_step(from, random).or_else(|| {
+            let places = self.adjacent(from);
+            places.get(random.below(places.len())).copied()
+        })
+    }
+
     fn spawn(&mut self, draft: usize, birth: &abi::Birth) {
         match Birth::checked(birth, self.seat(draft), self.swarm) {
             Ok(birth) => self.desk.effects.requests.births.push(birth),
@@ -249,6 +259,7 @@ impl Services for Session<'_> {
         self.check_requests("messages", self.desk.effects.requests.deaths.len());
     }
 
+    #[inline]
     fn write_cell(&mut self, draft: usize, cell: usize, adds: bool, value: f64) {
         let write = CellWrite { seat: self.seat(draft), cell: cell as u32, adds, value };
         self.desk.effects.requests.cell_writes.push(write);

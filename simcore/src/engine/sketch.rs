@@ -30,8 +30,7 @@ fn sketch(
 ) -> Result<Vec<Mark>, RunError> {
     let (scene, mut desk) = (swarm.scene(&swarm.population.bodies), Desk::default());
     let scope = if rows.is_empty() { Scope::World } else { Scope::Agents };
-    let invocation =
-        Invocation { hook: Hook::OVERLAY, scene: &scene, cues: &Cues::default(), copy: scope.copy() };
+    let invocation = Invocation { hook: Hook::OVERLAY, scene: &scene, cues: &Cues::NONE, copy: scope.copy() };
     let drafts =
         Drafts { bodies: &mut [body], moves: &mut [Vec3::ZERO], attributes: &mut values.to_vec(), keys };
     let mut session = Session::new(swarm, role, scope, rows, &mut desk);

@@ -14,7 +14,6 @@ use crate::abi::{
 };
 use crate::geometry::Vec3;
 use crate::plugin::{Drafts, Invocation, Role};
-use crate::time::Duration;
 
 /// The messages that arrive in one round.
 pub(crate) struct Delivery<'a> {
@@ -47,7 +46,7 @@ pub(crate) struct Bench {
     drafts: Vec<Body>,
     pub(super) rows: Vec<u32>,
     moves: Vec<Vec3>,
-    attributes: Vec<f64>,
+    pub(super) attributes: Vec<f64>,
     spans: Vec<Span>,
     pub desk: Desk,
 }
@@ -105,7 +104,7 @@ impl Stage<'_> {
     #[inline]
     fn play(&self, run: &mut Run, first: usize, spans: &mut Vec<Span>) {
         let roles = &self.roles[run.drafts.bodies[0].group.index()];
-        let (own, none) = (first..first + run.rows.len(), Cues::default());
+        let (own, none) = (first..first + run.rows.len(), Cues::NONE);
         let each_role =
             |run: &mut Run, hook, cues| roles.iter().for_each(|role| self.call(run, role, hook, cues));
         match self.script {
@@ -120,7 +119,7 @@ impl Stage<'_> {
                             run,
                             role,
                             Hook::PROXIMITY,
-                            &Cues { proximity: Some(&dealt), ..Cues::default() },
+                            &Cues { proximity: Some(&dealt), ..Cues::NONE },
                         );
                     }
                 }
@@ -129,7 +128,7 @@ impl Stage<'_> {
             Script::Handle { timers, mail } => {
                 if let Some(Hands { spans, items }) = timers {
                     let dealt = Dealt { spans: Slice::new(&spans[own.clone()]), items: Slice::new(items) };
-                    each_role(run, Hook::TIMERS, &Cues { timers: Some(&dealt), ..Cues::default() });
+                    each_role(run, Hook::TIMERS, &Cues { timers: Some(&dealt), ..Cues::NONE });
                 }
                 let Delivery { inboxes: Hands { spans, items }, envelopes, contents } = mail;
                 for role in roles {
@@ -143,12 +142,12 @@ impl Stage<'_> {
                             envelopes: Slice::new(envelopes),
                             contents: Slice::new(contents),
                         };
-                        self.call(run, role, Hook::MAIL, &Cues { mail: Some(&mail), ..Cues::default() });
+                        self.call(run, role, Hook::MAIL, &Cues { mail: Some(&mail), ..Cues::NONE });
                     }
                 }
             }
             Script::News(news) => {
-                each_role(run, Hook::NEWS, &Cues { news: Some(&Cell::new(news)), ..Cues::default() })
+                each_role(run, Hook::NEWS, &Cues { news: Some(&Cell::new(news)), ..Cues::NONE })
             }
         }
     }
@@ -159,7 +158,7 @@ impl Stage<'_> {
         let passed_over: Vec<usize> =
             (0..run.rows.len()).filter(|&index| is_given(&run.drafts.bodies[index])).collect();
         passed_over.iter().for_each(|&index| run.drafts.bodies[index].flags |= Body::DEAD);
-        self.call(run, role, Hook::NEW, &Cues::default());
+        self.call(run, role, Hook::NEW, &Cues::NONE);
         passed_over.iter().for_each(|&index| run.drafts.bodies[index].flags &= !Body::DEAD);
     }
 
@@ -195,18 +194,10 @@ impl Stage<'_> {
 
     #[inline]
     fn settle(&self, Run { drafts, desk, .. }: Run, keep_changed: bool) {
-        const ASKED: u16 = Body::MOVE_BY | Body::MOVE_TO | Body::JUMP | Body::STEERED;
         let (swarm, effects, width) = (self.swarm, &mut desk.effects, drafts.keys.range().len());
-        let mover = Mover {
-            space: &*swarm.space,
-            kind: swarm.kind,
-            is_euclidean: swarm.is_euclidean,
-            open: swarm.is_open.then_some(swarm.bounds),
-            is_flat: swarm.bounds.dimensions() == 2,
-            max_speed: swarm.population.facts[drafts.bodies[0].group.index()].max_speed,
-            tick_seconds: swarm.clock.tick_length().map_or(f64::INFINITY, Duration::as_secs_f64),
-            is_tick: matches!(self.script, Script::Tick { .. }),
-        };
+        let is_tick = matches!(self.script, Script::Tick { .. });
+        let mover =
+            Mover::new(swarm, swarm.population.facts[drafts.bodies[0].group.index()].max_speed, is_tick);
         for (index, (body, asked)) in drafts.bodies.iter_mut().zip(&*drafts.moves).enumerate() {
             if body.has(Body::DEAD) {
                 continue;
@@ -218,7 +209,7 @@ impl Stage<'_> {
                     &swarm.population.attributes,
                 );
             }
-            let may_change = mover.is_tick || body.has(ASKED);
+            let may_change = is_tick || body.has(Body::ASKED);
             if may_change {
                 match mover.settle(body, asked) {
                     Ok(moved) => effects.any_moved |= moved,
@@ -226,7 +217,7 @@ impl Stage<'_> {
                     Err(cause) => effects.failure = Some(Failure { seat: Some(body.seat), cause }),
                 }
             }
-            body.flags &= !ASKED;
+
             if may_change && keep_changed {
                 effects.bodies.push(*body);
             }

@@ -1,18 +1,21 @@
 //! The agents in their space at one instant, with the indexes that find them.
 
+use rayon::prelude::*;
+
 use super::commons::Store;
 use super::crowd::Crowd;
 use super::error::RunError;
 use super::limits::Limits;
 use super::population::Population;
 use super::society::Society;
+use super::terrain::Terrain;
 use crate::abi::{Body, Scene, Slice, Text};
-use crate::geometry::{Bounds, SpaceKind, Vec3};
+use crate::geometry::{SpaceKind, Vec3};
 use crate::id::GroupId;
 use crate::neighbours::{Askers, Hits, Index, Lattice, Locator, Purpose, Width};
 use crate::random::Random;
-use crate::space::{Continuous, Geometry, Metric, Space};
-use crate::time::Clock;
+use crate::space::Space;
+use crate::time::{Clock, Duration};
 
 /// Bodies are put back into the order of their cells this often, in ticks.
 const TIDY_EVERY: u64 = 8;
@@ -22,12 +25,9 @@ const TIDY_FROM: usize = 2048;
 pub(crate) struct Swarm {
     pub clock: Clock,
     pub space: Box<dyn Space>,
-    pub bounds: Bounds,
-    pub wraps: bool,
-    pub kind: SpaceKind,
-    /// Whether it is continuous and has no obstacle.
-    pub is_open: bool,
-    pub is_euclidean: bool,
+    pub terrain: Terrain,
+    /// The tick length in seconds; infinite in a run without ticks.
+    pub tick_seconds: f64,
     pub society: Society,
     pub limits: Limits,
     pub width: Width,
@@ -62,11 +62,8 @@ impl Swarm {
             .map(|purpose| Locator::new(purpose, width, Lattice::new(&*space, 0.0, 0)));
         Self {
             clock,
-            bounds: space.bounds(),
-            wraps: matches!(space.geometry(), Geometry::Torus(_)),
-            is_euclidean: space.geometry() == Geometry::Flat(Metric::Euclidean),
-            kind: space.kind(),
-            is_open: space.downcast().is_some_and(Continuous::is_open),
+            terrain: Terrain::of(&*space),
+            tick_seconds: clock.tick_length().map_or(f64::INFINITY, Duration::as_secs_f64),
             space,
             society,
             limits,
@@ -107,22 +104,23 @@ impl Swarm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scene<'a>(&'a self, bodies: &'a [Body]) -> Scene<'a> {
         let population = &self.population;
         Scene {
             clock: self.clock,
-            bounds: self.bounds,
-            wraps: self.wraps,
-            is_euclidean: self.is_euclidean,
-            kind: self.kind,
+            bounds: self.terrain.bounds,
+            wraps: self.terrain.wraps,
+            is_euclidean: self.terrain.is_euclidean,
+            kind: self.terrain.kind,
             capacity: self.crowd.as_ref().map_or(0, |crowd| crowd.capacity),
             partitions: self.society.partitions,
             copies: self.society.copies(),
             commons: self.commons.lend(),
             bodies: Slice::new(bodies),
             rows: Slice::new(&population.rows),
-            ids: Slice::new(population.ids.held()),
+            ids: Slice::new(population.ids.listed()),
+            id_offset: population.ids.offset(),
             attributes: Slice::new(&population.attributes.values),
             keys: Slice::new(&population.attributes.keys),
             groups: Slice::new(&population.facts),
@@ -140,7 +138,7 @@ impl Swarm {
         hits.len = 0;
         starts.clear();
         starts.push(0);
-        let askers = Askers { bodies, rows, ends: starts };
+        let askers = Askers { bodies, rows, ends: starts, purpose: Purpose::Sensing };
         if self.society.is_synchronised {
             return index.query_each(&*self.space, askers, radius, hits);
         }
@@ -161,12 +159,24 @@ impl Swarm {
     /// A place as an agent would hold it: flat in a flat space, within a torus, and on a cell or node.
     #[inline]
     pub fn canonical(&self, place: Vec3) -> Vec3 {
-        let place = if self.bounds.dimensions() == 2 { place.with_z(self.bounds.min().z) } else { place };
-        match self.kind {
-            SpaceKind::Continuous if self.wraps => self.bounds.wrap(place),
+        if self.terrain.is_plain_cell(place) {
+            return place;
+        }
+        let place = if self.terrain.bounds.dimensions() == 2 {
+            place.with_z(self.terrain.bounds.min().z)
+        } else {
+            place
+        };
+        match self.terrain.kind {
+            SpaceKind::Continuous if self.terrain.wraps => self.terrain.bounds.wrap(place),
             SpaceKind::Continuous => place,
             _ => self.space.travel(place, place).place(),
         }
+    }
+
+    #[inline]
+    pub fn is_free(&self, place: Vec3) -> bool {
+        self.terrain.is_plain_cell(place) || self.space.is_free(place)
     }
 
     pub fn is_vacant(&self, place: Vec3) -> bool {
@@ -176,7 +186,7 @@ impl Swarm {
     pub fn random_vacant(&self, random: &Random) -> Option<Vec3> {
         match &self.crowd {
             Some(crowd) => crowd.random_vacant(random),
-            None => self.space.random_free(random, self.bounds).map(|place| self.canonical(place)),
+            None => self.space.random_free(random, self.terrain.bounds).map(|place| self.canonical(place)),
         }
     }
 
@@ -207,15 +217,23 @@ impl Swarm {
             .iter()
             .scan(0, |end, group| Some(std::mem::replace(end, *end + group.seats.len())))
             .collect();
-        self.tick_start.resize(bodies.len(), bodies[0]);
-        let mut new_rows = vec![0; bodies.len()];
+        let (mut new_rows, mut order) = (vec![0; bodies.len()], vec![0; bodies.len()]);
         let unsensed = (0..).zip(&*bodies).filter(|(_, body)| !body.is_sensed()).map(|(row, _)| row);
-        for former in index.tags().chain(unsensed) {
-            let body = &bodies[former as usize];
-            let row = &mut next_row[body.group.index()];
-            self.tick_start[*row] = *body;
-            (rows[body.seat as usize], new_rows[former as usize]) = (*row as u32, *row as u32);
+        let (unsensed_count, is_one_group) = (bodies.len() - index.tags().count(), groups.len() == 1);
+        for former in index.tags().chain(unsensed.take(unsensed_count)) {
+            let row = &mut next_row[if is_one_group { 0 } else { bodies[former as usize].group.index() }];
+            (order[*row], new_rows[former as usize]) = (former, *row as u32);
             *row += 1;
+        }
+        self.tick_start.resize(bodies.len(), bodies[0]);
+        let fetch = |(body, &former): (&mut Body, &u32)| *body = bodies[former as usize];
+        let renumber = |row: &mut u32| *row = new_rows[*row as usize];
+        if parallel {
+            self.tick_start.par_iter_mut().zip(&order).with_min_len(4096).for_each(fetch);
+            rows.par_iter_mut().with_min_len(4096).for_each(renumber);
+        } else {
+            self.tick_start.iter_mut().zip(&order).for_each(fetch);
+            rows.iter_mut().for_each(renumber);
         }
         std::mem::swap(bodies, &mut self.tick_start);
         self.sensing.follow_rows(&new_rows);
@@ -248,6 +266,22 @@ impl Swarm {
         self.edit(changed.seat, |body| *body = changed);
     }
 
+    /// Takes over a new form of one body while no other moves, so that no lots are needed.
+    #[inline(always)]
+    pub fn replace_alone(&mut self, row: u32, changed: &Body, may_have_moved: bool) {
+        let body = &mut self.population.bodies[row as usize];
+        if !may_have_moved || body.position == changed.position {
+            (body.velocity, body.flags) = (changed.velocity, changed.flags);
+            return;
+        }
+        let before = std::mem::replace(body, *changed);
+        if self.crowd.as_mut().is_none_or(|crowd| crowd.try_move(before.position, changed.position)) {
+            self.follow(row, Some(&before));
+        } else {
+            send_back(body, before.position);
+        }
+    }
+
     /// Sends back those who have moved into a cell with no room for them, as lots decide.
     #[inline]
     pub fn settle_moves(&mut self, random: &Random) {
@@ -260,12 +294,7 @@ impl Swarm {
                 .bits()
         };
         for (seat, from) in crowd.settle(lot) {
-            self.edit(seat, |body| {
-                (body.position, body.flags) = (from, body.flags | Body::STOPPED);
-                if body.has(Body::PASSING) {
-                    body.velocity = Vec3::ZERO;
-                }
-            });
+            self.edit(seat, |body| send_back(body, from));
         }
     }
 
@@ -375,6 +404,13 @@ impl Swarm {
         self.living_by_copy[self.society.copy_of(self.population.id(seat)) as usize] -= 1;
         self.population.groups[group.index()].living -= 1;
         self.population.living -= 1;
+    }
+}
+
+fn send_back(body: &mut Body, from: Vec3) {
+    (body.position, body.flags) = (from, body.flags | Body::STOPPED);
+    if body.has(Body::PASSING) {
+        body.velocity = Vec3::ZERO;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shares chunks of agents out among threads.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -43,39 +43,36 @@ impl Execution {
     }
 }
 
+/// Keeps two threads' buffers off each other's cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+struct Apart<B>(Mutex<B>);
+
 /// A pool that starts on first use, and one `B` of buffers for each of its threads.
 pub(crate) struct Workers<B> {
     execution: Execution,
-    pool: OnceLock<Option<ThreadPool>>,
-    benches: Vec<Mutex<B>>,
+    pool: OnceLock<Option<Arc<ThreadPool>>>,
+    benches: Vec<Apart<B>>,
     /// Whether any bench but the first has been used since the last `used`.
     spread: bool,
 }
 
 impl<B: Default + Send> Workers<B> {
     pub fn new(execution: Execution) -> Self {
-        let benches = std::iter::repeat_with(Mutex::default).take(execution.threads).collect();
+        let benches = std::iter::repeat_with(Apart::default).take(execution.threads).collect();
         Self { execution, pool: OnceLock::new(), benches, spread: false }
     }
 
     /// How many threads have been at work.
     pub fn threads(&self) -> usize {
-        self.pool.get().and_then(Option::as_ref).map_or(1, ThreadPool::current_num_threads)
+        self.pool.get().and_then(Option::as_ref).map_or(1, |pool| pool.current_num_threads())
     }
 
     /// The pool, if this many agents are worth it and the system grants the threads.
-    fn pool(&self, agents: usize) -> Option<&ThreadPool> {
+    pub fn pool(&self, agents: usize) -> Option<&Arc<ThreadPool>> {
         let Execution { threads, parallel_from, .. } = self.execution;
-        let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Arc::new);
         (threads > 1 && agents >= parallel_from).then(|| self.pool.get_or_init(start).as_ref())?
-    }
-
-    /// Runs `work`, telling it whether it may use rayon.
-    pub fn install<T: Send>(&self, agents: usize, work: impl FnOnce(bool) -> T + Send) -> T {
-        match self.pool(agents) {
-            Some(pool) => pool.install(|| work(true)),
-            None => work(false),
-        }
     }
 
     /// Gives each chunk of `items` to `work`, with a bench and the index of the chunk's first item.
@@ -90,7 +87,7 @@ impl<B: Default + Send> Workers<B> {
         };
         pool.install(|| {
             items.par_chunks_mut(size).enumerate().for_each(|(nth, chunk)| {
-                let bench = &self.benches[rayon::current_thread_index().unwrap_or(0)];
+                let bench = &self.benches[rayon::current_thread_index().unwrap_or(0)].0;
                 work(&mut bench.lock().unwrap_or_else(PoisonError::into_inner), nth * size, chunk);
             });
         });
@@ -99,14 +96,16 @@ impl<B: Default + Send> Workers<B> {
 
     #[inline]
     pub fn first(&mut self) -> &mut B {
-        self.benches[0].get_mut().unwrap_or_else(PoisonError::into_inner)
+        self.benches[0].0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The benches that may hold output.
     #[inline]
     pub fn used(&mut self) -> impl Iterator<Item = &mut B> {
         let count = if self.spread { self.benches.len() } else { 1 };
-        self.benches[..count].iter_mut().map(|bench| bench.get_mut().unwrap_or_else(PoisonError::into_inner))
+        self.benches[..count]
+            .iter_mut()
+            .map(|bench| bench.0.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Notes that all output has been taken.

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde_json::{Value, json};
 
 use super::Exported;
-use crate::abi::{Call, ComponentTable, DueTimer, Found, Hook, Judgement, KindCode, Notice, Port};
+use crate::abi::{Call, ComponentTable, DueTimer, Hook, Judgement, KindCode, Lists, Notice, Port};
 use crate::agent::{Agent, Context, Prepared};
 use crate::id::AgentId;
 use crate::message::Received;
@@ -39,14 +39,31 @@ impl<A: Agent> Exported for AsAgent<A> {
         })
     }
 
+    /// The step comes first and apart, since agents that act in turn make a call for each.
+    #[inline(always)]
     unsafe fn run<'w>(params: &'w A::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
+        if call.hook == Hook::STEP {
+            // SAFETY: by the caller's promise, and the host gives each member to one call at a time.
+            each_draft(params, call, |state: *mut A, ctx| unsafe { &mut *state }.step(ctx));
+            return Ok(());
+        }
+        // SAFETY: by the caller's promise.
+        unsafe { Self::run_another_hook(params, call) }
+    }
+}
+
+impl<A: Agent> AsAgent<A> {
+    /// # Safety
+    /// As for [`Exported::run`].
+    #[inline(never)]
+    unsafe fn run_another_hook<'w>(params: &'w A::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
         match call.hook {
             Hook::CHECK => {
-                let lists = Cell::new(Found::NONE);
+                let lists = Cell::new(Lists::NONE);
                 return A::check(&Overview::new(Port::new(call, 0, &lists), params));
             }
             Hook::PREPARE if let Some(answer) = call.cues.prepared => {
-                let lists = Cell::new(Found::NONE);
+                let lists = Cell::new(Lists::NONE);
                 let prepared = A::prepare(&Overview::new(Port::new(call, 0, &lists), params));
                 if prepared.0.is_some() {
                     answer.set(Box::into_raw(Box::new(prepared)).cast());
@@ -70,9 +87,9 @@ impl Prepared {
 
 #[inline]
 fn each_draft<A: Agent>(params: &A::Params, call: &Call, mut act: impl FnMut(*mut A, &mut Context<A>)) {
-    let lists = Cell::new(Found::NONE);
-    for (index, draft) in call.drafts.get().iter().enumerate().skip(call.cursor.get()) {
-        let body = draft.get();
+    let lists = Cell::new(Lists::NONE);
+    for index in call.cursor.get()..call.drafts.get().len() {
+        let body = call.drafts.get()[index].get();
         if body.is_alive() {
             call.cursor.set(index);
             let state = call.states.cast::<A>().wrapping_add(body.member as usize);
@@ -88,7 +105,6 @@ unsafe fn run_on_states<A: Agent>(params: &A::Params, call: &Call) {
     let agent = |state: *mut A| unsafe { &mut *state };
     let cues = call.cues;
     match call.hook {
-        Hook::STEP => each_draft(params, call, |state, ctx| agent(state).step(ctx)),
         Hook::OVERLAY => {
             each_draft(params, call, |state, ctx| agent(state).overlay(ctx, &Overlay::new(ctx.port)))
         }

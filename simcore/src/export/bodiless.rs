@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde_json::{Value, json};
 
 use super::Exported;
-use crate::abi::{Call, ComponentTable, Fate, Found, Hook, Judgement, KindCode, Port, Reach};
+use crate::abi::{Call, ComponentTable, Fate, Hook, Judgement, KindCode, Lists, Port, Reach};
 use crate::communication::{Batch, CommunicationModel, Wire};
 use crate::environment::{Environment, Habitat};
 use crate::geometry::Vec3;
@@ -46,7 +46,7 @@ unsafe fn with_state<S, P>(
     new: impl FnOnce(&mut Overview<P>) -> Result<S, Refusal>,
     act: impl for<'w> FnOnce(&mut S, Overview<'w, P>),
 ) -> Result<(), Refusal> {
-    let lists = Cell::new(Found::NONE);
+    let lists = Cell::new(Lists::NONE);
     let mut world = Overview::new(Port::new(call, 0, &lists), params);
     let state = call.states.cast::<S>();
     if call.hook == Hook::NEW {
@@ -149,7 +149,7 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
                     fixed: model.fixed_delay(params).map_or(Fate::OUT_OF_REACH, Fate::after),
                 }),
                 Hook::TRANSMIT | Hook::ARRIVE if let Some(traffic) = cues.traffic => {
-                    let lists = Cell::new(Found::NONE);
+                    let lists = Cell::new(Lists::NONE);
                     let wire = Wire::new(Port::new(call, 0, &lists), traffic);
                     let batch = &mut Batch::new(&wire, params);
                     if call.hook == Hook::TRANSMIT { model.transmit(batch) } else { model.arrive(batch) }

@@ -12,17 +12,22 @@ thread_local! {
 }
 
 /// Runs `work`, and turns an unwind into a description of it.
-#[inline]
+#[inline(always)]
 pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, (Trouble, String)> {
     static HOOK: Once = Once::new();
     HOOK.call_once(report_instead_of_printing);
     let outer = GUARDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(outer);
-    outcome.map_err(|payload| match payload.downcast::<GaveUp>() {
+    outcome.map_err(described)
+}
+
+#[cold]
+fn described(payload: Box<dyn std::any::Any + Send>) -> (Trouble, String) {
+    match payload.downcast::<GaveUp>() {
         Ok(gave_up) => (Trouble::ERROR, gave_up.0),
         Err(_) => (Trouble::PANIC, PANIC_REPORT.take().unwrap_or_else(|| "no message".into())),
-    })
+    }
 }
 
 /// Runs `work`, and writes why it failed or panicked to the sink.

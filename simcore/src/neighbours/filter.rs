@@ -16,37 +16,60 @@ pub(crate) enum Width {
     Scalar,
     #[cfg(target_arch = "x86_64")]
     Avx2(super::simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(super::simd::Avx512),
 }
 
 impl Width {
-    /// The widest that this processor has.
-    pub fn widest() -> Self {
+    /// Those that this processor has, narrowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = super::simd::Avx2::detect() {
-            return Self::Avx2(avx2);
-        }
-        Self::Scalar
+        let vectors =
+            [super::simd::Avx2::detect().map(Self::Avx2), super::simd::Avx512::detect().map(Self::Avx512)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let vectors = [None];
+        [Self::Scalar].into_iter().chain(vectors.into_iter().flatten())
+    }
+
+    pub fn widest() -> Self {
+        Self::available().last().unwrap_or(Self::Scalar)
     }
 
     /// Runs a search with the sieve for these instructions and this metric.
     #[inline]
-    pub(super) fn run(self, metric: Metric, search: impl Search) {
+    pub(super) fn run<S: Search>(self, metric: Metric, search: S, index: &S::Index, hits: &mut Hits) {
+        #[inline(never)]
+        fn scalar<S: Search>(metric: Metric, search: S, index: &S::Index, hits: &mut Hits) {
+            search.run(metric, index, hits);
+        }
         match self {
-            Self::Scalar => search.run(metric),
+            Self::Scalar => scalar(metric, search, index, hits),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.run(metric, search),
+            Self::Avx2(proof) => proof.run(metric, search, index, hits),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(proof) => proof.run(metric, search, index, hits),
         }
     }
 }
 
 pub(super) trait Sieve: Copy {
-    /// Appends the candidates in `run` that the probe reaches, in order.
-    fn sift(self, columns: &Columns, run: Range<usize>, probe: &Probe, hits: &mut Hits);
+    /// Appends the candidates in `run` that the probe reaches, in order. `DENSE` says that runs tend
+    /// to be long, and changes no result.
+    fn sift<const DENSE: bool>(
+        self,
+        candidates: Candidates,
+        run: Range<usize>,
+        probe: &Probe,
+        hits: &mut Hits,
+    );
 }
 
-/// One or many queries, compiled once for each sieve.
+/// One or many queries, compiled once for each sieve. The index and the hits are arguments of their
+/// own, so that the compiler knows that they do not overlap.
 pub(super) trait Search {
-    fn run(self, sieve: impl Sieve);
+    type Index;
+
+    fn run(self, sieve: impl Sieve, index: &Self::Index, hits: &mut Hits);
 }
 
 /// A radius, with the limit on squared lengths that agrees with it for every rounding.
@@ -58,6 +81,9 @@ pub(crate) struct Radius {
 
 impl Radius {
     pub fn new(length: f64) -> Self {
+        if length == 0.0 {
+            return Self { length, squared: 0.0 };
+        }
         let mut squared = length * length;
         while squared.sqrt() > length && squared > 0.0 {
             squared = squared.next_down();
@@ -83,6 +109,43 @@ impl Columns {
     pub fn place(&self, slot: usize) -> Vec3 {
         Vec3::new(self.xs[slot], self.ys[slot], self.zs.get(slot).copied().unwrap_or(0.0))
     }
+
+    #[inline(always)]
+    pub fn candidates(&self) -> Candidates<'_> {
+        let len = self.tags.len();
+        let zs = if self.zs.is_empty() { &[] } else { &self.zs[..len] };
+        Candidates { axes: [&self.xs[..len], &self.ys[..len], zs], tags: &self.tags }
+    }
+}
+
+/// Columns that are known to be equally long, but for an empty third axis.
+#[derive(Clone, Copy)]
+pub(super) struct Candidates<'a> {
+    axes: [&'a [f64]; 3],
+    tags: &'a [u32],
+}
+
+impl<'a> Candidates<'a> {
+    #[inline(always)]
+    pub fn axes(self) -> [&'a [f64]; 3] {
+        self.axes
+    }
+
+    #[inline(always)]
+    pub fn tags(self) -> &'a [u32] {
+        self.tags
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.tags.len()
+    }
+
+    /// Spares the sieve a test, where the space is known to be flat.
+    #[inline(always)]
+    pub fn flat(self) -> Self {
+        Self { axes: [self.axes[0], self.axes[1], &[]], ..self }
+    }
 }
 
 pub(super) struct Probe {
@@ -93,8 +156,6 @@ pub(super) struct Probe {
     pub period: Option<Vec3>,
     /// The asker's tag.
     pub except: u32,
-    /// Whether runs tend to be long. It changes no result.
-    pub is_dense: bool,
 }
 
 /// What queries found, end to end.
@@ -159,16 +220,23 @@ impl Hits {
 }
 
 impl Sieve for Metric {
-    fn sift(self, columns: &Columns, run: Range<usize>, probe: &Probe, hits: &mut Hits) {
+    fn sift<const DENSE: bool>(
+        self,
+        candidates: Candidates,
+        run: Range<usize>,
+        probe: &Probe,
+        hits: &mut Hits,
+    ) {
+        let ([xs, ys, zs], tags) = (candidates.axes(), candidates.tags());
         for slot in run {
-            let direct = columns.place(slot) - probe.place;
+            let direct = Vec3::new(xs[slot], ys[slot], zs.get(slot).copied().unwrap_or(0.0)) - probe.place;
             let offset = probe.period.map_or(direct, |period| shorter_way(direct, period));
             let within = match self {
                 Metric::Euclidean => offset.length_squared() <= probe.radius.squared,
                 metric => !offset.is_nan() && metric.length(offset) <= probe.radius.length,
             };
-            if within && columns.tags[slot] != probe.except {
-                hits.push(columns.tags[slot]);
+            if within && tags[slot] != probe.except {
+                hits.push(tags[slot]);
             }
         }
     }

@@ -40,9 +40,7 @@ impl Index {
     /// Brings the nearest hole into the cell, just before what is now in slot `place`.
     fn make_room(&mut self, key: usize, place: usize) -> Option<usize> {
         let tags = &self.columns.tags[..self.columns.tags.len() - PADDING];
-        let mut outward =
-            (0..place.max(tags.len() - place)).flat_map(|gap| [place + gap, place.wrapping_sub(gap + 1)]);
-        let hole = outward.find(|&slot| tags.get(slot) == Some(&HOLE))?;
+        let hole = nearest_hole(tags, place)?;
         self.shifted += hole.abs_diff(place);
         if hole >= place {
             self.columns.shift(place..hole, place + 1);
@@ -63,6 +61,7 @@ impl Index {
 }
 
 impl Columns {
+    #[inline]
     fn write(&mut self, slot: usize, place: Vec3, tag: u32) {
         (self.xs[slot], self.ys[slot], self.tags[slot]) = (place.x, place.y, tag);
         if let Some(z) = self.zs.get_mut(slot) {
@@ -70,10 +69,18 @@ impl Columns {
         }
     }
 
+    #[inline]
     fn shift(&mut self, slots: std::ops::Range<usize>, to: usize) {
-        if slots.is_empty() {
-            return;
+        if slots.len() > 3 {
+            return self.shift_many(slots, to);
         }
+        for nth in 0..slots.len() {
+            let nth = if to > slots.start { slots.len() - 1 - nth } else { nth };
+            self.write(to + nth, self.place(slots.start + nth), self.tags[slots.start + nth]);
+        }
+    }
+
+    fn shift_many(&mut self, slots: std::ops::Range<usize>, to: usize) {
         self.tags.copy_within(slots.clone(), to);
         for column in
             [&mut self.xs, &mut self.ys, &mut self.zs].into_iter().filter(|column| !column.is_empty())
@@ -81,4 +88,18 @@ impl Columns {
             column.copy_within(slots.clone(), to);
         }
     }
+}
+
+#[inline]
+fn nearest_hole(tags: &[u32], place: usize) -> Option<usize> {
+    let is_hole = |slot: usize| tags.get(slot) == Some(&HOLE);
+    for gap in 0..place.max(tags.len() - place) {
+        if is_hole(place + gap) {
+            return Some(place + gap);
+        }
+        if is_hole(place.wrapping_sub(gap + 1)) {
+            return Some(place - gap - 1);
+        }
+    }
+    None
 }

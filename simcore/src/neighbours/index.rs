@@ -10,6 +10,9 @@ use crate::abi::Body;
 /// The tag of an empty slot, and the key of a body that is left out.
 pub(super) const HOLE: u32 = u32::MAX;
 
+/// Up to this many bodies stay in the cache in any order.
+const IN_CACHE: usize = 12_000;
+
 /// Which agents an index holds. It tags each with its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -22,7 +25,7 @@ pub(crate) enum Purpose {
 impl Purpose {
     #[inline]
     pub(super) fn holds(self, body: &Body) -> bool {
-        if self == Self::Sensing { body.is_sensed() } else { body.is_alive() }
+        !body.has(if self == Self::Sensing { Body::DEAD | Body::DISCONNECTED } else { Body::DEAD })
     }
 }
 
@@ -35,25 +38,50 @@ pub(crate) struct Index {
     pub(super) columns: Columns,
     /// Scratch space: the key of each row.
     keys: Vec<u32>,
+    /// Scratch space: the row of each seat.
+    by_seat: Vec<u32>,
     /// How many slots single moves have shifted since the last fill.
     pub(super) shifted: usize,
 }
 
 impl Index {
     pub fn new(purpose: Purpose, width: Width, lattice: Lattice) -> Self {
-        let (starts, columns, keys) = Default::default();
-        Self { purpose, width, lattice, starts, columns, keys, shifted: 0 }
+        let (starts, columns, keys, by_seat) = Default::default();
+        Self { purpose, width, lattice, starts, columns, keys, by_seat, shifted: 0 }
     }
 
     /// Sorts all bodies afresh. With `roomy`, it leaves holes for single moves to use.
     pub fn fill(&mut self, bodies: &[Body], roomy: bool, parallel: bool) {
         self.shifted = 0;
         self.find_keys(bodies, parallel);
-        self.sort_rows(roomy);
-        let Columns { xs, ys, zs, tags } = &mut self.columns;
-        xs.resize(tags.len(), 0.0);
-        ys.resize(tags.len(), 0.0);
-        copy_places(Sorted { bodies, keys: &self.keys }, xs, ys, tags, parallel);
+        self.count_keys(roomy);
+        let Self { starts, keys, by_seat, columns: Columns { xs, ys, zs, tags }, .. } = self;
+        let mut next_slot = |key: u32| {
+            let cursor = &mut starts[key as usize + 1];
+            std::mem::replace(cursor, *cursor + 1) as usize
+        };
+        if bodies.len() <= IN_CACHE && !parallel {
+            // Dealing the bodies out in the order of their seats leaves each cell sorted.
+            by_seat.resize(bodies.len(), 0);
+            (0..).zip(bodies).for_each(|(row, body)| by_seat[body.seat as usize] = row);
+            for column in [&mut *xs, &mut *ys] {
+                column.clear();
+                column.resize(tags.len(), f64::NAN);
+            }
+            for &row in by_seat.iter().filter(|&&row| keys[row as usize] != HOLE) {
+                let (slot, place) = (next_slot(keys[row as usize]), bodies[row as usize].position);
+                (xs[slot], ys[slot], tags[slot]) = (place.x, place.y, row);
+            }
+        } else {
+            // Rows lie nearly in the order of their cells, so this order keeps to the cache.
+            (0..)
+                .zip(&*keys)
+                .filter(|(_, key)| **key != HOLE)
+                .for_each(|(row, &key)| tags[next_slot(key)] = row);
+            xs.resize(tags.len(), 0.0);
+            ys.resize(tags.len(), 0.0);
+            copy_places(Sorted { bodies, keys }, xs, ys, tags, parallel);
+        }
         if self.lattice.bounds.dimensions() == 3 {
             zs.clear();
             zs.extend(
@@ -81,15 +109,18 @@ impl Index {
         }
     }
 
-    /// A counting sort. Rows lie nearly in the order of their cells, so it keeps to the cache.
-    fn sort_rows(&mut self, roomy: bool) {
+    /// The first half of a counting sort. It leaves every slot a hole.
+    fn count_keys(&mut self, roomy: bool) {
         let Self { starts, keys, columns, .. } = self;
         starts.clear();
         starts.resize(self.lattice.keys() + 1, 0);
         keys.iter().filter(|&&key| key != HOLE).for_each(|&key| starts[key as usize + 1] += 1);
         // Each key's cursor is kept one place up, where it ends as the start of the next key.
         let mut held = 0;
-        let room = |held: u32, key: usize| if roomy { held / 4 + key as u32 / 8 } else { 0 };
+        // Runs are short where agents are few, so there each key can afford a hole of its own.
+        let keys_per_hole: u32 = if self.lattice.is_sparse() { 1 } else { 8 };
+        let room =
+            |held: u32, key: usize| if roomy { held / 4 + (key as u32 >> keys_per_hole.ilog2()) } else { 0 };
         for (key, cursor) in starts[1..].iter_mut().enumerate() {
             let count = *cursor;
             *cursor = held + room(held + count, key + 1);
@@ -97,13 +128,6 @@ impl Index {
         }
         columns.tags.clear();
         columns.tags.resize((held + room(held, starts.len() - 1)) as usize + PADDING, HOLE);
-        for (row, &key) in (0..).zip(&*keys) {
-            if key != HOLE {
-                let cursor = &mut starts[key as usize + 1];
-                columns.tags[*cursor as usize] = row;
-                *cursor += 1;
-            }
-        }
     }
 
     /// The tags, in the order of their cells.
@@ -114,6 +138,8 @@ impl Index {
 
 /// The least work that is worth handing to another thread.
 const BLOCK: usize = 4096;
+/// A tag is moved back by at most this many slots. Beyond that, its whole cell is sorted.
+const SHORT_WAY: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Sorted<'a> {
@@ -155,14 +181,28 @@ fn copy_places(sorted: Sorted, xs: &mut [f64], ys: &mut [f64], tags: &mut [u32],
             continue;
         };
         let key = sorted.keys[tag as usize];
-        if (key == previous.0) & (body.seat < previous.1) {
+        if (key != previous.0) | (body.seat > previous.1) {
+            (xs[slot], ys[slot], slot, previous) =
+                (body.position.x, body.position.y, slot + 1, (key, body.seat));
+            continue;
+        }
+        let is_later =
+            |other: u32| sorted.key(other) == key && sorted.bodies[other as usize].seat > body.seat;
+        if slot >= SHORT_WAY && is_later(tags[slot - SHORT_WAY]) {
             let cell = slot - sorted.count(key, tags[..slot].iter().rev())
                 ..slot + sorted.count(key, tags[slot..].iter());
             (slot, previous) = (cell.start, (HOLE, 0));
             tags[cell].sort_unstable_by_key(|&tag| sorted.bodies[tag as usize].seat);
-        } else {
-            (xs[slot], ys[slot], slot, previous) =
-                (body.position.x, body.position.y, slot + 1, (key, body.seat));
+            continue;
         }
+        let mut place = slot;
+        loop {
+            (xs[place], ys[place], tags[place]) = (xs[place - 1], ys[place - 1], tags[place - 1]);
+            place -= 1;
+            if place == 0 || !is_later(tags[place - 1]) {
+                break;
+            }
+        }
+        (xs[place], ys[place], tags[place], slot) = (body.position.x, body.position.y, tag, slot + 1);
     }
 }

@@ -6,12 +6,15 @@
 
 use std::ops::Range;
 
+use glam::DVec2;
+
 use crate::geometry::{Bounds, SpaceKind, Vec3};
 use crate::space::{Geometry, Space, cell_of};
 
 /// Up to this many agents, one pass over all of them is faster than any cell arithmetic.
 const FEW_AGENTS: usize = 48;
-const KEYS_PER_AGENT: f64 = 3.0;
+/// How much narrower than the radius cells may be, each with the keys per agent that it may take.
+const NARROWINGS: [(f64, f64); 3] = [(4.0, 3.0), (2.0, 3.0), (1.0, 8.0)];
 const MOST_CELLS_PER_AXIS: f64 = 1e12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,8 +70,12 @@ impl Lattice {
         let counts = |narrowing: f64| {
             (size / side * Vec3::new(narrowing, 1.0, 1.0)).min(finest).floor().max(Vec3::ONE)
         };
-        let fits = |counts: &Vec3| counts.element_product() <= KEYS_PER_AGENT * agents.max(1) as f64;
-        let unfolded = [4.0, 2.0, 1.0].map(counts).into_iter().find(fits);
+        let fits = |(counts, most): &(Vec3, f64)| counts.element_product() <= most * agents.max(1) as f64;
+        let unfolded = NARROWINGS
+            .map(|(narrowing, most)| (counts(narrowing), most))
+            .into_iter()
+            .find(fits)
+            .map(|(counts, _)| counts);
         let counts = unfolded.unwrap_or(counts(1.0));
         let cells = counts.to_array().map(|count| count as i64);
         let (keys, fold, strides) = if unfolded.is_some() {
@@ -108,7 +115,8 @@ impl Lattice {
 
     #[inline]
     fn cell(&self, local: Vec3) -> [i64; 3] {
-        [0, 1, 2].map(|axis| (local[axis] as i64).max(0).min(self.cells[axis] - 1))
+        let along = |axis: usize| (local[axis] as i64).max(0).min(self.cells[axis] - 1);
+        [along(0), along(1), along(2)]
     }
 
     #[inline]
@@ -133,11 +141,17 @@ impl Lattice {
     }
 
     #[inline]
-    fn reach(&self, radius: f64) -> f64 {
+    pub(super) fn reach(&self, radius: f64) -> f64 {
         radius * (1.0 + 1e-14) + self.slack
     }
 
+    /// Whether most keys have no agent.
+    pub(super) fn is_sparse(&self) -> bool {
+        self.agents_per_key <= 0.5
+    }
+
     /// Whether a query's runs hold more agents than one vector, if they are spread evenly.
+    #[inline]
     pub(super) fn is_dense(&self, radius: f64) -> bool {
         self.agents_per_key * (2.0 * radius * self.scale.x + 1.0).min(self.counts.x) > 5.0
     }
@@ -148,28 +162,19 @@ impl Lattice {
         let (local, reach, scale) =
             ((place - self.bounds.min()).truncate(), self.reach(radius), self.scale.truncate());
         let (low, high, counts) = ((local - reach) * scale, (local + reach) * scale, self.counts.truncate());
-        let is_inside = (low.x >= 0.0) & (low.y >= 0.0) & (high.x < counts.x) & (high.y < counts.y);
-        let [columns, rows, _] = self.cells.map(|count| count as u32);
+        let lattice = [self.cells[0] as u32, self.cells[1] as u32];
+        let cells = |local: DVec2, counts: DVec2| [cell_of(local.x, counts.x), cell_of(local.y, counts.y)];
         if !self.is_plain {
             None
-        } else if is_inside || !self.wraps() {
-            let [low, high] =
-                [low, high].map(|corner| [self.plain_cell(corner.x, 0), self.plain_cell(corner.y, 1)]);
-            Some(Block {
-                first: low,
-                end: high.map(|cell| cell + 1),
-                lattice: [columns, rows],
-                crosses_seam: false,
-            })
-        } else if (high - low + 2.0).cmple(counts).all() {
-            // Adding a period first makes truncation round down.
-            let [low, high] =
-                [low, high].map(|corner| (corner + counts).to_array().map(|cell| cell as i32 as u32));
-            let shift =
-                [0, 1].map(|axis| if low[axis] >= [columns, rows][axis] { [columns, rows][axis] } else { 0 });
-            let [first, end] = [(low, 0), (high, 1)]
-                .map(|(cells, past)| [0, 1].map(|axis| cells[axis] + past - shift[axis]));
-            Some(Block { first, end, lattice: [columns, rows], crosses_seam: true })
+        } else if !self.wraps() || (low.x >= 0.0 && low.y >= 0.0 && high.x < counts.x && high.y < counts.y) {
+            let (first, last) = (cells(low, counts), cells(high, counts));
+            Some(Block { first, end: [last[0] + 1, last[1] + 1], lattice, crosses_seam: false })
+        } else if (high - low + 3.0).cmple(counts).all() {
+            // Moved on by a period, a block that begins before the seam runs past the last cells. The margin
+            // covers the rounding of that sum.
+            let shift = DVec2::select(low.cmplt(DVec2::ZERO), counts, DVec2::ZERO);
+            let (first, last) = (cells(low + shift - 1e-6, counts), cells(high + shift + 1e-6, 2.0 * counts));
+            Some(Block { first, end: [last[0] + 1, last[1] + 1], lattice, crosses_seam: true })
         } else {
             None
         }

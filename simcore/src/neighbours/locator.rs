@@ -32,10 +32,11 @@ impl Locator {
     /// The index of these bodies. A worker thread may be the one that fills it, so it does so alone.
     #[inline]
     pub fn index(&self, bodies: &[Body]) -> &Index {
-        for flag in
-            [&self.asked, &self.asked_since_move].into_iter().filter(|flag| !flag.load(Ordering::Relaxed))
-        {
-            flag.store(true, Ordering::Relaxed);
+        for flag in [&self.asked, &self.asked_since_move] {
+            // Threads that only read the flag do not fight over its cache line.
+            if !flag.load(Ordering::Relaxed) {
+                flag.store(true, Ordering::Relaxed);
+            }
         }
         self.fill(bodies, false)
     }
@@ -50,12 +51,6 @@ impl Locator {
             index.fill(bodies, self.roomy, parallel);
             index
         })
-    }
-
-    /// The index, if it is current and was asked between the last two moves.
-    #[inline]
-    pub fn in_use(&self) -> Option<&Index> {
-        self.current.get().filter(|_| self.idle_moves == 0)
     }
 
     /// Whether anyone has asked since the last call.
@@ -89,7 +84,8 @@ impl Locator {
         self.idle_moves =
             if std::mem::take(self.asked_since_move.get_mut()) { 0 } else { self.idle_moves + 1 };
         // Following many moves that no one asks about costs more than sorting afresh.
-        let is_worth_it = std::mem::replace(&mut self.roomy, true) && self.idle_moves <= 8 + bodies.len() / 8;
+        let is_worth_it =
+            std::mem::replace(&mut self.roomy, true) && self.idle_moves <= 16 + bodies.len() / 16;
         if !(is_worth_it && index.follow(bodies, row, before)) {
             self.outdate();
         }

@@ -2,8 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::filter::{Columns, Hits, PADDING, Probe, Radius, Search, Sieve};
-use super::index::{HOLE, Index};
+use glam::DVec2;
+
+use super::filter::{Candidates, Columns, Hits, PADDING, Probe, Radius, Search, Sieve};
+use super::index::{HOLE, Index, Purpose};
 use super::lattice::Block;
 use super::prefetch;
 use crate::abi::Body;
@@ -19,6 +21,8 @@ pub(crate) struct Askers<'a> {
     pub bodies: &'a [Body],
     pub rows: &'a [u32],
     pub ends: &'a mut Vec<u32>,
+    /// One that an index of this purpose would not hold gets an empty list.
+    pub purpose: Purpose,
 }
 
 impl Askers<'_> {
@@ -27,7 +31,7 @@ impl Askers<'_> {
     pub fn each(self, hits: &mut Hits, mut query: impl FnMut(Vec3, u32, &mut Hits)) {
         for &row in self.rows {
             let body = &self.bodies[row as usize];
-            if body.is_sensed() {
+            if self.purpose.holds(body) {
                 query(body.position, row, hits);
             }
             self.ends.push(hits.len as u32);
@@ -38,37 +42,47 @@ impl Askers<'_> {
     }
 }
 
-struct Query<'a, A> {
-    index: &'a Index,
+struct Query<A> {
     radius: Radius,
     askers: A,
-    hits: &'a mut Hits,
 }
 
-impl Search for Query<'_, (Vec3, u32)> {
+/// A place, and the tag to leave out.
+impl Search for Query<(Vec3, u32)> {
+    type Index = Index;
+
     #[inline(always)]
-    fn run(self, sieve: impl Sieve) {
-        let Self { index, radius, askers: (place, except), hits } = self;
-        index.sift(
-            sieve,
-            Probe { place, radius, period: None, except, is_dense: index.lattice.is_dense(radius.length) },
-            hits,
-        );
+    fn run(self, sieve: impl Sieve, index: &Index, hits: &mut Hits) {
+        let (Self { radius, askers: (place, except) }, candidates) = (self, index.columns.candidates());
+        let probe = Probe { place, radius, period: None, except };
+        if index.lattice.is_dense(radius.length) {
+            index.sift::<true>(sieve, candidates, probe, hits);
+        } else {
+            index.sift::<false>(sieve, candidates, probe, hits);
+        }
     }
 }
 
-impl Search for Query<'_, Askers<'_>> {
+impl Search for Query<Askers<'_>> {
+    type Index = Index;
+
     #[inline(always)]
-    fn run(self, sieve: impl Sieve) {
-        let Self { index, radius, askers, hits } = self;
-        let is_dense = index.lattice.is_dense(radius.length);
-        askers.each(
-            hits,
-            #[inline(always)]
-            |place, except, hits| {
-                index.sift(sieve, Probe { place, radius, period: None, except, is_dense }, hits)
-            },
-        );
+    fn run(self, sieve: impl Sieve, index: &Index, hits: &mut Hits) {
+        let (Self { radius, askers }, candidates) = (self, index.columns.candidates());
+        let probe = |place, except| Probe { place, radius, period: None, except };
+        if index.lattice.is_dense(radius.length) {
+            askers.each(
+                hits,
+                #[inline(always)]
+                |place, row, hits| index.sift::<true>(sieve, candidates, probe(place, row), hits),
+            );
+        } else {
+            askers.each(
+                hits,
+                #[inline(always)]
+                |place, row, hits| index.sift::<false>(sieve, candidates, probe(place, row), hits),
+            );
+        }
     }
 }
 
@@ -78,7 +92,7 @@ impl Index {
     pub fn query(&self, space: &dyn Space, place: Vec3, radius: Radius, except: u32, hits: &mut Hits) {
         match self.lattice.geometry {
             Geometry::Flat(metric) | Geometry::Torus(metric) => {
-                self.width.run(metric, Query { index: self, radius, askers: (place, except), hits })
+                self.width.run(metric, Query { radius, askers: (place, except) }, self, hits)
             }
             _ if let Some(graph) = space.downcast() => {
                 self.follow_edges(graph, place, radius.length, except, hits)
@@ -92,33 +106,36 @@ impl Index {
     pub fn query_each(&self, space: &dyn Space, askers: Askers, radius: Radius, hits: &mut Hits) {
         match self.lattice.geometry {
             Geometry::Flat(metric) | Geometry::Torus(metric) => {
-                self.width.run(metric, Query { index: self, radius, askers, hits })
+                self.width.run(metric, Query { radius, askers }, self, hits)
             }
             _ => askers.each(hits, |place, row, hits| self.query(space, place, radius, row, hits)),
         }
     }
 
     #[inline(always)]
-    fn sift(&self, sieve: impl Sieve, mut probe: Probe, hits: &mut Hits) {
+    fn sift<const DENSE: bool>(
+        &self,
+        sieve: impl Sieve,
+        candidates: Candidates,
+        mut probe: Probe,
+        hits: &mut Hits,
+    ) {
         let Some(Block { first, end, lattice: [columns, rows], crosses_seam }) =
             self.lattice.block(probe.place, probe.radius.length)
         else {
-            let stencil = self.lattice.stencil(probe.place, probe.radius.length);
             let mut keys = std::mem::take(&mut hits.keys);
-            self.lattice.key_ranges(&stencil, &mut keys);
-            probe.period = stencil.crosses_seam.then(|| self.lattice.bounds.size());
+            probe.period = self.scattered_keys(probe.place, probe.radius.length, &mut keys);
             for keys in &keys {
-                sieve.sift(&self.columns, self.run(keys.clone()), &probe, hits);
+                sieve.sift::<DENSE>(candidates, self.run(keys.clone()), &probe, hits);
             }
             hits.keys = keys;
             return;
         };
-        // A plain lattice is flat, which spares the sieve a test.
-        assert!(self.columns.zs.is_empty());
+        let flat = candidates.flat();
         if !crosses_seam {
             for row in first[1]..end[1] {
-                sieve.sift(
-                    &self.columns,
+                sieve.sift::<DENSE>(
+                    flat,
                     self.run(row * columns + first[0]..row * columns + end[0]),
                     &probe,
                     hits,
@@ -129,32 +146,48 @@ impl Index {
         probe.period = Some(self.lattice.bounds.size());
         for row in first[1]..end[1] {
             let base = columns * if row < rows { row } else { row - rows };
-            sieve.sift(&self.columns, self.run(base + first[0]..base + end[0].min(columns)), &probe, hits);
+            sieve.sift::<DENSE>(flat, self.run(base + first[0]..base + end[0].min(columns)), &probe, hits);
             if end[0] > columns {
-                sieve.sift(&self.columns, self.run(base..base + end[0] - columns), &probe, hits);
+                sieve.sift::<DENSE>(flat, self.run(base..base + end[0] - columns), &probe, hits);
             }
         }
     }
 
-    /// Fetches what three queries that are to come will read: the cells of the latest, the places of
-    /// the next, and the bodies of the soonest. Each stage needs the one before it.
-    pub fn look_ahead(&self, [soonest, next, latest]: [(Vec3, f64); 3], bodies: &[Body]) {
-        let rows = |(place, radius): (Vec3, f64)| {
-            let block = self.lattice.block(place, radius).filter(|block| !block.crosses_seam);
-            block.into_iter().flat_map(|Block { first, end, lattice: [columns, _], .. }| {
-                (first[1]..end[1]).map(move |row| row * columns + first[0]..row * columns + end[0])
-            })
+    /// Lists the keys of a query that is no block, and returns the torus's size if it crosses a seam.
+    #[inline(never)]
+    fn scattered_keys(&self, place: Vec3, radius: f64, keys: &mut Vec<Range<u32>>) -> Option<Vec3> {
+        let stencil = self.lattice.stencil(place, radius);
+        self.lattice.key_ranges(&stencil, keys);
+        stencil.crosses_seam.then(|| self.lattice.bounds.size())
+    }
+
+    /// Fetches what queries around these places will read: all their cells, and then what those list.
+    pub fn fetch_around(&self, places: &[DVec2], radius: f64) {
+        let each_row = |fetch: &dyn Fn(Range<u32>)| {
+            for place in places {
+                if let Some(Block { first, end, lattice: [columns, _], crosses_seam: false }) =
+                    self.lattice.block(place.extend(0.0), radius)
+                {
+                    (first[1]..end[1])
+                        .for_each(|row| fetch(row * columns + first[0]..row * columns + end[0]));
+                }
+            }
         };
-        rows(latest).for_each(|keys| prefetch(self.starts.get(keys.start as usize)));
+        each_row(&|keys| prefetch(self.starts.get(keys.start as usize)));
         let Columns { xs, ys, tags, .. } = &self.columns;
-        for run in rows(next).map(|keys| self.run(keys)) {
-            for slot in (run.start..=run.start + run.len().max(1).next_multiple_of(PADDING)).step_by(8) {
-                [xs.get(slot), ys.get(slot)].into_iter().for_each(prefetch);
+        each_row(&|keys| {
+            let first = self.run(keys).start;
+            for slot in [first, first + PADDING / 2, first + PADDING - 1] {
+                prefetch(xs.get(slot));
+                prefetch(ys.get(slot));
                 prefetch(tags.get(slot));
             }
-        }
-        rows(soonest)
-            .for_each(|keys| tags[self.run(keys)].iter().for_each(|&row| prefetch(bodies.get(row as usize))));
+        });
+    }
+
+    /// A distance along an axis beyond which no rounding lets a query of this radius find anyone.
+    pub fn reach(&self, radius: f64) -> f64 {
+        self.lattice.reach(radius)
     }
 
     #[inline(always)]

@@ -62,7 +62,7 @@ impl Registry {
 
     fn add(&mut self, plugin: &'static PluginTable, origin: &Origin) -> Result<(), LoadError> {
         let is_loaded = |origin: &Origin| matches!(origin, Origin::Library(_));
-        for table in plugin.components.get() {
+        for table in plugin.components.foreign() {
             let component = library::check_size(table)
                 .and_then(|()| Component::new(table, origin.clone()))
                 .map_err(|reason| LoadError::Faulty { origin: origin.to_string(), reason })?;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::c_void;
 
 use super::component::{Description, Instance};
-use super::services::{Services, host_table};
+use super::services::{Line, Services, host_table};
 use super::values::Values;
 use crate::abi::{Body, Call, Cues, Hook, Scene, Slice, Span, ValueTable};
 use crate::geometry::Vec3;
@@ -94,9 +94,16 @@ impl Role {
         self.states.extend_to(self.randoms.len());
     }
 
-    /// Keeps the members listed, which take these places in order.
-    pub fn rearrange(&mut self, members: &[u32]) {
-        self.randoms = members.iter().map(|&member| self.randoms[member as usize].clone()).collect();
+    /// Keeps the members listed, which take these places in order. It overwrites `scratch`, which has
+    /// a body for each of them, so that the peak of memory does not rise.
+    pub fn rearrange(&mut self, members: &[u32], scratch: &mut [Body]) {
+        // SAFETY: both types are numbers with no padding, for which any bits are valid.
+        let scratch = unsafe { &mut scratch.align_to_mut::<Random>().1[..members.len()] };
+        for (stream, &member) in scratch.iter_mut().zip(members) {
+            stream.clone_from(&self.randoms[member as usize]);
+        }
+        self.randoms.clear();
+        self.randoms.extend_from_slice(scratch);
         self.states.rearrange(members);
     }
 
@@ -124,7 +131,7 @@ impl Role {
     /// Has `ask` run the `PREPARE` hook with these cues, and keeps the answer for the next copy.
     pub fn prepare<E>(&mut self, ask: impl FnOnce(&Self, &Cues) -> Result<(), E>) -> Result<(), E> {
         let answer = Cell::new(std::ptr::null_mut());
-        let outcome = ask(self, &Cues { prepared: Some(&answer), ..Cues::default() });
+        let outcome = ask(self, &Cues { prepared: Some(&answer), ..Cues::NONE });
         self.prepares = !answer.get().is_null();
         self.prepared.extend(self.prepares.then(|| answer.get()));
         outcome
@@ -139,7 +146,7 @@ impl Role {
     }
 
     /// Runs a hook for the drafts from `first` on. An error is the index of the one that failed.
-    #[inline]
+    #[inline(always)]
     pub fn run<S: Services>(
         &self,
         invocation: Invocation,
@@ -190,6 +197,8 @@ impl Role {
         services: &mut S,
         (states, randoms): (*mut u8, &[Random]),
     ) -> (bool, usize) {
+        let has_failed = &Cell::new(false);
+        let mut line = Line { services, has_failed };
         let call = Call {
             size: size_of::<Call>(),
             hook,
@@ -197,7 +206,8 @@ impl Role {
             cursor: Cell::new(first),
             scene,
             host: host_table::<S>(),
-            session: std::ptr::from_mut(services).cast(),
+            session: (&raw mut line).cast(),
+            has_failed,
             drafts: Slice::writable(drafts.bodies),
             moves: Slice::writable(drafts.moves),
             attributes: Slice::writable(drafts.attributes),

@@ -1,5 +1,6 @@
 //! Turns the engine's safe answers to a component's questions into the ABI's host table.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 
 use crate::abi::{Address, Birth, Found, Host, Share, Sink, Slice, Stroke, Text, Trouble};
@@ -33,6 +34,7 @@ pub(crate) trait Services {
     fn is_vacant(&self, place: Vec3) -> bool;
     fn random_vacant(&self, random: &Random) -> Option<Vec3>;
     fn adjacent(&mut self, place: Vec3) -> &[Vec3];
+    fn random_adjacent(&mut self, place: Vec3, random: &Random) -> Option<Vec3>;
     fn spawn(&mut self, draft: usize, birth: &Birth);
     fn kill(&mut self, draft: usize, agent: AgentId);
     fn write_cell(&mut self, draft: usize, cell: usize, adds: bool, value: f64);
@@ -49,18 +51,26 @@ pub(crate) trait Services {
     fn reason(&mut self, reason: &[u8]) -> u32;
 }
 
+/// What a call's `session` points to.
+pub(super) struct Line<'a, S> {
+    pub services: &'a mut S,
+    pub has_failed: &'a Cell<bool>,
+}
+
 /// Defines the C functions and their table. Each body sees the session as `$engine`.
 ///
 /// A panic, such as one in a user's own `Space`, fails the call and gives a default answer.
 macro_rules! host_functions {
     ($engine:ident; $(fn $name:ident($($argument:ident: $type:ty),*) $(-> $answer:ty)? $body:block)*) => {
         $(unsafe extern "C" fn $name<S: Services>(session: *mut c_void, $($argument: $type),*) $(-> $answer)? {
-            // SAFETY: `Role::run` made the session from a `&mut S` that it leaves alone meanwhile.
-            let $engine = unsafe { &mut *session.cast::<S>() };
-            guarded(|| $body).unwrap_or_else(|(_, message)| {
-                $engine.fail(Trouble::ERROR, "", &format!("the space or the engine panicked: {message}"));
+            // SAFETY: `Role::run` made the session from a `&mut Line<S>` that it leaves alone meanwhile.
+            let Line { services: $engine, has_failed } = unsafe { &mut *session.cast::<Line<S>>() };
+            let answer = guarded(#[inline(always)] || $body).unwrap_or_else(|(_, message)| {
+                blame_the_engine(*$engine, &message);
                 Default::default()
-            })
+            });
+            has_failed.set($engine.has_failed());
+            answer
         })*
 
         pub(super) fn host_table<S: Services>() -> &'static Host {
@@ -74,10 +84,6 @@ host_functions! {
 
     fn fail(trouble: Trouble, parameter: Text, message: Text) {
         engine.fail(trouble, &parameter.text(), &message.text());
-    }
-
-    fn has_failed() -> bool {
-        engine.has_failed()
     }
 
     fn neighbours(draft: usize, out: *mut Found) {
@@ -137,6 +143,10 @@ host_functions! {
         unsafe { out.cast::<Slice<Vec3>>().write(Slice::new(engine.adjacent(*place))) }
     }
 
+    fn random_adjacent(from: &Vec3, random: &Random, out: &mut Vec3) -> bool {
+        engine.random_adjacent(*from, random).map(|place| *out = place).is_some()
+    }
+
     fn spawn(draft: usize, birth: &Birth) {
         engine.spawn(draft, birth);
     }
@@ -165,7 +175,7 @@ host_functions! {
     }
 
     fn send(draft: usize, to: &Address, kind: u64, bytes: Slice<u8>) -> bool {
-        engine.send(draft, to, kind, bytes.get())
+        engine.send(draft, to, kind, bytes.foreign())
     }
 
     fn set_timer(draft: usize, timer: Timer, after: Duration, period: Duration) {
@@ -187,10 +197,16 @@ host_functions! {
     }
 
     fn reason(reason: Text) -> u32 {
-        engine.reason(reason.get())
+        engine.reason(reason.foreign())
     }
 }
 
+#[cold]
+fn blame_the_engine(engine: &mut impl Services, message: &str) {
+    engine.fail(Trouble::ERROR, "", &format!("the space or the engine panicked: {message}"));
+}
+
+#[inline]
 fn lend(first: usize, Lists { starts, offsets, rows }: Lists, out: *mut Found) {
     // SAFETY: the component passes room for the answer, and stops using it when it asks again.
     unsafe {

@@ -43,6 +43,7 @@ impl Values {
     }
 
     /// Adds empty slots until there are `len`.
+    #[inline]
     pub fn extend_to(&mut self, len: usize) {
         if len > self.capacity && self.table.stride > 0 {
             let capacity = len.max(2 * self.capacity);

@@ -10,7 +10,8 @@ use crate::random::Random;
 /// Among the walls of a torus, one move passes at most this many cells, and then stops.
 const LONGEST_WALK: i64 = 1_000_000;
 
-const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+pub(crate) const AROUND: [(i64, i64); 8] =
+    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 type Cell = [i64; 3];
 
@@ -125,7 +126,7 @@ impl Grid {
 
 #[inline]
 fn nearest(place: Vec3) -> Cell {
-    place.to_array().map(|coordinate| {
+    let rounded = |coordinate: f64| {
         // Nearly every coordinate is whole already, and adding 2^52 puts that in the low bits.
         let whole = (coordinate + (1_u64 << 52) as f64).to_bits() as u32;
         if f64::from(whole) == coordinate {
@@ -133,7 +134,8 @@ fn nearest(place: Vec3) -> Cell {
         }
         let raised = (coordinate + 0.5).clamp(-1e15, 1e15);
         raised as i64 - i64::from(raised < raised as i64 as f64)
-    })
+    };
+    [rounded(place.x), rounded(place.y), rounded(place.z)]
 }
 
 #[inline]

@@ -15,6 +15,7 @@ use std::any::Any;
 
 pub use continuous::Continuous;
 pub use graph::Graph;
+pub(crate) use grid::AROUND;
 pub use grid::Grid;
 pub use obstacle::Obstacle;
 pub use occupancy::OccupancyMap;

@@ -45,7 +45,7 @@ impl<'w> View<'w> {
         let (port, scene) = (self.port, self.port.scene());
         let Share { remainder, divisor } = port.survey(with_dead);
         let is_shared = move |id: u64| divisor == 1 || id % u64::from(divisor) == u64::from(remainder);
-        let seats = scene.rows.get().iter().zip(scene.ids.get()).filter(move |&(_, &id)| is_shared(id));
+        let seats = scene.rows.get().iter().zip(0..).filter(move |&(_, seat)| is_shared(scene.id(seat).0));
         let bodies = seats.map(move |(&row, _)| &scene.bodies.get()[row as usize]);
         bodies
             .filter(move |body: &&Body| with_dead || body.is_alive())
@@ -53,12 +53,14 @@ impl<'w> View<'w> {
     }
 
     /// The group with this name.
+    #[inline]
     pub fn group_named(&self, name: &str) -> Option<GroupId> {
         let scene = self.port.scene();
         (0..scene.groups.get().len() as u16).map(GroupId).find(|&group| scene.group_name(group) == name)
     }
 
     /// A group's name.
+    #[inline]
     pub fn group_name(&self, group: GroupId) -> &'w str {
         self.port.scene().group_name(group)
     }

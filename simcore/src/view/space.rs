@@ -67,12 +67,13 @@ impl<'w> View<'w> {
     /// The free cells of a grid at distance 1 that a step can reach, or the nodes of a graph that an
     /// edge leads to. A continuous space has none.
     pub fn adjacent(&self, place: Vec3) -> Vec<Vec3> {
-        self.port.adjacent(place, <[Vec3]>::to_vec)
+        self.port.adjacent(place)
     }
 
     /// One of the [`adjacent`](Self::adjacent) places, each as likely as another.
+    #[inline]
     pub fn random_adjacent(&self, place: Vec3) -> Option<Vec3> {
-        self.port.adjacent(place, |places| places.get(self.rng().below(places.len())).copied())
+        self.port.random_adjacent(place, self.rng())
     }
 
     /// The shortest way from one place to the other, across the seam of a torus if that is nearer.

@@ -106,7 +106,16 @@ impl Turns {
         for members in self.phases[phase].iter().map(|group| &population.groups[group.index()]) {
             let elders = &members.seats[..members.seats.partition_point(|&seat| seat < first_newborn)];
             let are_all_alive = members.living == members.seats.len();
-            seats.extend(elders.iter().filter(|&&seat| are_all_alive || population.body(seat).is_alive()));
+            let mut len = seats.len();
+            seats.extend_from_slice(elders);
+            if !are_all_alive {
+                // The dead are strewn at random, so a branch for them would often be mispredicted.
+                for &seat in elders {
+                    seats[len] = seat;
+                    len += usize::from(population.body(seat).is_alive());
+                }
+                seats.truncate(len);
+            }
         }
         seats.sort();
     }

@@ -24,7 +24,12 @@ pub struct AgentView<'w> {
 
 impl<'w> AgentView<'w> {
     pub(super) fn new(engine: &'w Engine, seat: u32) -> Self {
-        Self { engine, body: engine.swarm.population.body(seat) }
+        Self::of(engine, engine.swarm.population.body(seat))
+    }
+
+    #[inline]
+    pub(super) fn of(engine: &'w Engine, body: &'w Body) -> Self {
+        Self { engine, body }
     }
 
     /// Puts ascending seats into the order that `reorder` gives to their agents.
@@ -51,6 +56,7 @@ impl<'w> AgentView<'w> {
     }
 
     /// Its id.
+    #[inline]
     pub fn id(&self) -> AgentId {
         self.population().id(self.body.seat)
     }
@@ -61,6 +67,7 @@ impl<'w> AgentView<'w> {
     }
 
     /// Its group's name.
+    #[inline]
     pub fn group(&self) -> &'w str {
         &self.population().groups[self.body.group.index()].name
     }
@@ -101,6 +108,7 @@ impl<'w> AgentView<'w> {
     }
 
     /// Where it really is.
+    #[inline]
     pub fn position(&self) -> Vec3 {
         self.body.position
     }
@@ -111,6 +119,7 @@ impl<'w> AgentView<'w> {
     }
 
     /// Its velocity, per second.
+    #[inline]
     pub fn velocity(&self) -> Vec3 {
         self.body.velocity
     }
@@ -121,6 +130,7 @@ impl<'w> AgentView<'w> {
     }
 
     /// False while an outage covers it.
+    #[inline]
     pub fn is_connected(&self) -> bool {
         self.body.is_connected()
     }

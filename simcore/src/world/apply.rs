@@ -127,7 +127,7 @@ impl Engine {
         };
         let Some(place) = place else { return Ok(None) };
         let velocity =
-            if swarm.bounds.dimensions() == 2 { birth.velocity.with_z(0.0) } else { birth.velocity };
+            if swarm.terrain.bounds.dimensions() == 2 { birth.velocity.with_z(0.0) } else { birth.velocity };
         let (seat, number) =
             swarm.add(birth.group, place, capped(velocity, swarm.population.facts[group].max_speed));
         self.journal.note(swarm.clock, &swarm.population, EventKind::Born, [seat, birth.parent], None);
@@ -150,10 +150,11 @@ impl Engine {
             self.proximity.pin(&mut pinned);
             let (new_seats, new_rows) = population.clear_away(&pinned);
             self.dead_still_needed = population.rows.len() - population.living;
-            self.cast.repack(population);
+
             self.post.follow_seats(&new_seats);
             self.post.follow_rows(&new_rows, population);
             self.proximity.follow_seats(&new_seats);
+            self.cast.repack(&mut self.swarm);
             self.swarm.outdate_indexes();
         }
     }

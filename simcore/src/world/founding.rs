@@ -258,7 +258,7 @@ fn find_places(
 fn check_roles(swarm: &Swarm, roles: &[Vec<Role>]) -> Result<(), BuildError> {
     for (group, roles) in swarm.population.groups.iter().zip(roles) {
         for role in roles {
-            ask_role(swarm, role, Scope::World, Hook::CHECK, &Cues::default()).map_err(|failure| {
+            ask_role(swarm, role, Scope::World, Hook::CHECK, &Cues::NONE).map_err(|failure| {
                 blame(failure, swarm, &["agents", &group.name, "algorithm", &role.index().to_string()])
             })?;
         }

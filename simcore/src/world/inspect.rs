@@ -43,7 +43,7 @@ impl World {
 
     /// The living agents, in the order of their ids.
     pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
-        self.engine.swarm.population.in_id_order().map(|body| AgentView::new(&self.engine, body.seat))
+        self.engine.swarm.population.in_id_order().map(|body| AgentView::of(&self.engine, body))
     }
 
     /// Every agent that has ever lived, in the order of their ids, if the world keeps its dead.
@@ -81,7 +81,7 @@ impl World {
     /// partitions, it is that of the first.
     pub fn field(&self, name: &str, place: Vec3) -> Option<f64> {
         let swarm = &self.engine.swarm;
-        let place = if swarm.wraps { swarm.bounds.wrap(place) } else { place };
+        let place = if swarm.terrain.wraps { swarm.terrain.bounds.wrap(place) } else { place };
         swarm.commons.field(name).map(|cells| cells[swarm.commons.tiling.index(place)])
     }
 

@@ -91,8 +91,19 @@ impl Engine {
         self.handle_what_is_due(&mut rounds)
     }
 
+    /// A tick that uses the pool runs on it whole, since each hand-over to it costs a wake-up.
     fn tick(&mut self) -> Result<(), RunError> {
-        self.begin_tick();
+        // For agents that act in turn, threads help only to sort a very large swarm.
+        let at_once = self.swarm.population.living
+            / if matches!(self.turns.order, Order::Synchronous) { 1 } else { 32 };
+        match self.cast.workers.pool(at_once).cloned() {
+            Some(pool) => pool.install(|| self.run_phases(true)),
+            None => self.run_phases(false),
+        }
+    }
+
+    fn run_phases(&mut self, parallel: bool) -> Result<(), RunError> {
+        self.begin_tick(parallel);
         self.act()?;
         self.step_environment()?;
         if let Some(goal) = &mut self.goal {
@@ -104,13 +115,12 @@ impl Engine {
         Ok(())
     }
 
-    fn begin_tick(&mut self) {
+    fn begin_tick(&mut self, parallel: bool) {
         let swarm = &mut self.swarm;
-        if let Some(new_rows) =
-            self.cast.workers.install(swarm.population.living, |parallel| swarm.prepare_tick(parallel))
-        {
-            self.cast.repack(&mut swarm.population);
+        if let Some(new_rows) = swarm.prepare_tick(parallel) {
             self.post.follow_rows(&new_rows, &swarm.population);
+            drop(new_rows);
+            self.cast.repack(swarm);
         }
         self.proximity.begin_tick(swarm.population.rows.len(), &self.journal);
         swarm.begin_tick(self.turns.is_all_at_once(), self.faults.is_calm());
@@ -145,10 +155,7 @@ impl Engine {
             Order::Random => random.shuffle(seats),
             Order::Custom(reorder) => AgentView::reorder(self, seats, |agents| reorder(agents, &random))?,
         }
-        (0..seats.len()).try_for_each(|turn| {
-            self.cast.look_ahead(&self.swarm, &seats[turn..]);
-            self.act_alone(seats[turn])
-        })
+        self.act_in_turn(seats)
     }
 
     fn act_together(&mut self, seats: &mut [u32]) -> Result<(), RunError> {
@@ -160,13 +167,15 @@ impl Engine {
         self.apply()
     }
 
-    #[inline]
-    fn act_alone(&mut self, seat: u32) -> Result<(), RunError> {
-        self.proximity.sense(&self.swarm, seat..seat + 1, &mut self.journal);
-        let script = Script::Tick { notices: self.proximity.notices() };
-        let row = self.swarm.population.rows[seat as usize];
-        self.cast.run_one(&self.swarm, row, script).map_err(|failure| self.error(failure))?;
-        self.apply()
+    fn act_in_turn(&mut self, mut seats: &[u32]) -> Result<(), RunError> {
+        while !seats.is_empty() {
+            let next = if self.proximity.is_active { &seats[..1] } else { seats };
+            self.proximity.sense(&self.swarm, next.iter().copied(), &mut self.journal);
+            let taken = self.cast.take_turns(&mut self.swarm, next, self.proximity.notices());
+            seats = &seats[taken.map_err(|failure| self.error(failure))?..];
+            self.apply()?;
+        }
+        Ok(())
     }
 
     fn step_environment(&mut self) -> Result<(), RunError> {

@@ -61,7 +61,7 @@ impl World {
             .chain(engine.keepers.iter_mut().map(|keepers| &mut keepers.solo));
         for Solo { role, values, .. } in overseers.chain([engine.post.model_mut()]) {
             let members = role.members();
-            role.rearrange(&[]);
+            role.rearrange(&[], &mut []);
             saved.fill(values)?;
             (0..members).try_for_each(|_| load_member(role, saved))?;
         }
@@ -107,11 +107,12 @@ impl Engine {
                 attributes.join(", ")
             )
         };
-        let [min, max] = [swarm.bounds.min(), swarm.bounds.max()].map(|corner| corner.to_array());
+        let [min, max] =
+            [swarm.terrain.bounds.min(), swarm.terrain.bounds.max()].map(|corner| corner.to_array());
         let facts = [
             ("the seed's key", format!("{:016x}", self.random.key)),
             ("the tick length in nanoseconds", clock.tick_length.as_nanos().to_string()),
-            ("the space", format!("{} from {min:?} to {max:?}", swarm.kind)),
+            ("the space", format!("{} from {min:?} to {max:?}", swarm.terrain.kind)),
             ("the number of copies of the environment", swarm.society.copies().to_string()),
         ];
         let solos = self
@@ -151,7 +152,7 @@ impl Engine {
     fn load_agents(&mut self, saved: &mut Loader) -> Result<(), CheckpointError> {
         let swarm = &mut self.swarm;
         swarm.empty();
-        self.cast.roles.iter_mut().flatten().for_each(|role| role.rearrange(&[]));
+        self.cast.roles.iter_mut().flatten().for_each(|role| role.rearrange(&[], &mut []));
         let mut crowd = swarm.crowd.take();
         for _ in 0..saved.take::<usize>()? {
             let (id, group, number, position, velocity, flags): (u64, GroupId, u64, Vec3, Vec3, u16) =

@@ -70,7 +70,7 @@ impl Judge {
             fates: Slice::writable(&mut self.fates),
             keys: Slice::new(&self.keys),
         };
-        let cues = Cues { traffic: Some(&traffic), ..Cues::default() };
+        let cues = Cues { traffic: Some(&traffic), ..Cues::NONE };
         self.model.call_in(swarm, &swarm.scene(swarm.on_air()), Scope::World, hook, &cues)
     }
 
@@ -123,7 +123,7 @@ pub(crate) struct Post {
 
 impl Post {
     pub fn new(mut model: Solo, random: Random, swarm: &mut Swarm) -> Result<Self, Failure> {
-        model.call(swarm, Hook::NEW, &Cues::default())?;
+        model.call(swarm, Hook::NEW, &Cues::NONE)?;
         let mut answers = Vec::new();
         for group in &swarm.population.facts {
             let answer = Cell::new(Reach {
@@ -132,7 +132,7 @@ impl Post {
                 judges_arrivals: false,
                 fixed: Fate::OUT_OF_REACH,
             });
-            model.call(swarm, Hook::REACH, &Cues { reach: Some(&answer), ..Cues::default() })?;
+            model.call(swarm, Hook::REACH, &Cues { reach: Some(&answer), ..Cues::NONE })?;
             answers.push(answer.get());
         }
         let reach: Vec<Radius> = answers.iter().map(|answer| Radius::new(answer.distance.max(0.0))).collect();

@@ -1,0 +1,66 @@
+//! The least distance between two living agents.
+
+use super::swarm::Swarm;
+use crate::abi::Body;
+use crate::neighbours::{Askers, Hits, Index, Lattice, Purpose, Radius};
+use crate::random::Random;
+use crate::space::Graph;
+
+pub(super) fn distance(swarm: &Swarm) -> Option<f64> {
+    let (population, space) = (&swarm.population, &*swarm.space);
+    let living = || population.bodies.iter().filter(|body| body.is_alive());
+    if let Some(graph) = space.downcast::<Graph>() {
+        return graph.least_distance(living().map(|body| body.position));
+    }
+    if let Some(least) = by_sensing_index(swarm) {
+        return Some(least);
+    }
+    // Rabin's method: the least distance among random pairs is a radius within which few pairs lie.
+    let (living, random): (Vec<&Body>, _) = (living().collect(), Random::new(0));
+    let sampled =
+        (1..living.len()).map(|nth| space.distance(living[nth].position, living[random.below(nth)].position));
+    let bound = sampled.reduce(f64::min)?;
+    if bound == 0.0 {
+        return Some(bound);
+    }
+    let mut index = Index::new(Purpose::Radio, swarm.width, Lattice::new(space, bound, living.len()));
+    index.fill(&population.bodies, false, false);
+    Some(least_within(bound, &index, swarm)).filter(|least| least.is_finite())
+}
+
+/// The index that is at hand will do, if it holds everyone and some pair is within all sensing radii.
+fn by_sensing_index(swarm: &Swarm) -> Option<f64> {
+    const TRIED_PAIRS: usize = 256;
+    let (population, bodies) = (&swarm.population, &swarm.population.bodies);
+    let index = swarm.sensing.fill(bodies, false);
+    let places = || index.tags().map(|row| bodies[row as usize].position);
+    let gaps = places().zip(places().skip(1)).take(TRIED_PAIRS).map(|(a, b)| swarm.space.distance(a, b));
+    let bound = gaps.reduce(f64::min)?;
+    let suits = population.facts.iter().all(|facts| bound <= facts.sensing)
+        && index.tags().count() == population.living;
+    suits.then(|| least_within(bound, index, swarm))
+}
+
+/// The least distance, given one that some pair has.
+fn least_within(mut least: f64, index: &Index, swarm: &Swarm) -> f64 {
+    const BATCH: usize = 128;
+    let (bodies, space) = (&swarm.population.bodies, &*swarm.space);
+    let (mut rows, mut hits, mut batch) = (index.tags(), Hits::default(), Vec::new());
+    while least > 0.0 {
+        batch.extend(rows.by_ref().take(BATCH - batch.len()));
+        if batch.is_empty() {
+            break;
+        }
+        let mut ends = vec![0];
+        hits.len = 0;
+        let askers = Askers { bodies, rows: &batch, ends: &mut ends, purpose: Purpose::Radio };
+        index.query_each(space, askers, Radius::new(least), &mut hits);
+        for (row, ends) in batch.drain(..ends.len() - 1).zip(ends.windows(2)) {
+            for &other in &hits.tags()[ends[0] as usize..ends[1] as usize] {
+                least =
+                    least.min(space.distance(bodies[row as usize].position, bodies[other as usize].position));
+            }
+        }
+    }
+    least
+}
