@@ -33,5 +33,6 @@ mod space_laws;
 mod start_files;
 mod sweeps;
 mod time;
+mod validation;
 mod viewer;
 mod viewer_page;

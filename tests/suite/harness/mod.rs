@@ -115,3 +115,14 @@ pub fn tracks(yaml: &str) -> Vec<Vec<Vec3>> {
     }
     (0..frames[0].len()).map(|agent| frames.iter().map(|frame| frame[agent]).collect()).collect()
 }
+
+/// Checks a generated file in the repository, or with `DUNLIN_REGENERATE` set, writes it.
+#[track_caller]
+pub fn assert_current(file: &str, contents: &str) {
+    let path = dunlin_tests::root().join(file);
+    if std::env::var_os("DUNLIN_REGENERATE").is_some() {
+        std::fs::write(&path, contents).unwrap();
+    }
+    let is_current = std::fs::read_to_string(path).unwrap().lines().eq(contents.lines());
+    assert!(is_current, "{file} is out of date; run this test with DUNLIN_REGENERATE=1");
+}
