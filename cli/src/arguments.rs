@@ -67,6 +67,11 @@ pub enum Command {
         /// Include the plugins of this scenario
         scenario: Option<PathBuf>,
     },
+    /// Print a script with which a shell completes this program's commands and flags
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::Path;
 
 use serde_json::json;
-use simcore::check::{Difference, Row};
+use simcore::internal::{Difference, Row};
 
 use crate::failure::Failure;
 use crate::output::Output;

@@ -106,7 +106,7 @@ fn parameters(schema: &Value, indent: &str) -> String {
             Value::String(default) => format!("default {default}"),
             default => format!("default {default}"),
         };
-        text += &format!("{indent}{name}: {}; {default}\n", simcore::expectation(inner));
+        text += &format!("{indent}{name}: {}; {default}\n", simcore::internal::expectation(inner));
         for line in inner["description"].as_str().unwrap_or_default().lines() {
             text += &format!("{indent}    {line}\n");
         }

@@ -3,8 +3,10 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod diff;
 mod failure;
+mod files;
 mod list;
 mod manifest;
 mod new;
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Command::Diff { first, second } => diff::diff([&first, &second], output),
         Command::Validate(arguments) => validate::validate(&arguments, &registry, output),
         Command::List { name } => list::list(name.as_deref(), &registry, output),
+        Command::Completions { shell } => completions::print(shell, output),
         Command::New(arguments) => new::new(&arguments, output),
         Command::Schema { scenario } => list::schema(scenario.as_deref(), registry, output),
     });

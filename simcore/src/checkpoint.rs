@@ -44,11 +44,13 @@ impl Checkpoint {
     }
 
     /// Adds a text of the caller's own, such as how far its tables have got.
+    #[doc(hidden)]
     pub fn with_note(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }
     }
 
     /// The caller's text.
+    #[doc(hidden)]
     pub fn note(&self) -> &str {
         &self.note
     }
@@ -92,7 +94,6 @@ impl Checkpoint {
 }
 
 /// Fills a hidden file beside `path`, and once that is on the disk puts it in the place of `path`.
-#[doc(hidden)]
 pub fn write_atomically<E: From<io::Error>>(
     path: &Path,
     fill: impl FnOnce(&mut fs::File) -> Result<(), E>,

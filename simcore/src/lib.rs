@@ -48,8 +48,8 @@
 //!    steps, the objective steps and is judged, and the tick's messages go out.
 //!
 //! The same description and seed give the same bits at any thread count and vector width.
-// Without the engine, the host's half of the ABI is never read or built.
-#![cfg_attr(not(feature = "host"), allow(dead_code))]
+// Without the engine and the binary's `internal`, much is never read or built.
+#![cfg_attr(not(feature = "check"), allow(dead_code))]
 
 mod abi;
 mod agent;
@@ -115,10 +115,20 @@ pub use random::{Draw, Random};
 pub use time::{Clock, Duration, DurationError, Time};
 pub use view::{Neighbour, Other, Overview, View};
 
-/// The folder that this library was compiled from, for `dunlin new`.
+/// What only the `dunlin` binary needs. Like every hidden item, it may change in any release.
 #[doc(hidden)]
-#[cfg(feature = "host")]
-pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+#[cfg(feature = "check")]
+pub mod internal {
+    pub use crate::check::case::Case;
+    pub use crate::check::difference::{Difference, Row};
+    pub use crate::check::plan::Plan;
+    pub use crate::checkpoint::write_atomically;
+    pub use crate::input::expectation;
+    pub use crate::scenario::sweep::Sweep;
+
+    /// The folder that this library was compiled from, for `dunlin new`.
+    pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+}
 
 /// Items that exist only with the `host` feature.
 macro_rules! host {
@@ -126,7 +136,7 @@ macro_rules! host {
 }
 
 host! {
-    pub use checkpoint::{Checkpoint, CheckpointError, write_atomically};
+    pub use checkpoint::{Checkpoint, CheckpointError};
     pub use document::{Excerpt, FileError};
     pub use engine::attributes::AttributeValue;
     pub use engine::digest::Digest;
@@ -140,7 +150,7 @@ host! {
 
     pub use engine::post::MessageCounts;
     pub use engine::workers::Execution;
-    pub use input::{InputError, expectation};
+    pub use input::InputError;
     pub use plugin::{Component, Instance, Kind, LoadError, Origin, Registry};
     pub use world::{Activation, AgentView, BuildError, Communication, ControlError, Group, Report, Start, World, WorldBuilder};
 }

@@ -3,15 +3,16 @@
 use smallvec::SmallVec;
 
 use crate::abi::{Birth, Gift, Slice, Span, Text};
-use crate::agent::Agent;
+
 use crate::attribute::stored::Stored;
 use crate::attribute::{Attribute, AttributeType};
 use crate::geometry::Vec3;
 use crate::message::encode;
+use crate::params::State;
 
 /// The description of a new agent. It gets its id, name and random stream when it is added.
 ///
-/// Each of its group's roles that is given no state runs [`Agent::new`].
+/// Each of its group's roles that is given no state runs [`Agent::new`](crate::Agent::new).
 #[derive(Clone, Debug)]
 #[must_use = "it is born only when it is passed to `spawn`"]
 pub struct Newborn<'a> {
@@ -51,7 +52,7 @@ impl<'a> Newborn<'a> {
     }
 
     /// Gives a copy of this state to the role at this place in its group's list.
-    pub fn state<A: Agent>(mut self, role: usize, state: &A) -> Self {
+    pub fn state(mut self, role: usize, state: &impl State) -> Self {
         if let Err(error) = encode(state, || true, |bytes| self.give(true, role as u64, 0.0, bytes)) {
             self.mistake = Some(format!("a newborn's state cannot be serialised: {error}"));
         }

@@ -58,6 +58,13 @@ impl Duration {
         self.0
     }
 
+    /// Like [`try_from_secs_f64`](Self::try_from_secs_f64), but it panics in place of an error. In a
+    /// component, that ends the run with the reason.
+    #[track_caller]
+    pub fn from_secs_f64(seconds: f64) -> Self {
+        Self::try_from_secs_f64(seconds).unwrap_or_else(|error| panic!("{error}"))
+    }
+
     /// The length in seconds.
     #[inline]
     pub fn as_secs_f64(self) -> f64 {
@@ -74,6 +81,15 @@ impl Add for Duration {
 
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Duration {
+    type Output = Self;
+
+    /// Zero if the other is longer.
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
     }
 }
 

@@ -143,6 +143,14 @@ fn files_past_the_limits_are_refused() {
             &["limit of 64 levels"],
         );
     }
+    for nested in [r#"["]","#, "? ", "- ", "{a: "] {
+        assert_says(
+            &complaint("stop:", &format!("sweep:\n  {}\nstop:", nested.repeat(1_000_000))),
+            &["limit of 64 levels"],
+        );
+    }
+    let doubling: String = (1..40).map(|nth| format!("&a{nth} [*a{0}, *a{0}],", nth - 1)).collect();
+    assert_says(&complaint("stop:", &format!("sweep: [&a0 1, {doubling}]\nstop:")), &["aliases expand"]);
     let folder = Folder::with(&format!("{SOUND}{}", "#\n".repeat(8 << 20)));
     folder.dunlin(&["validate", "s.yaml"]).assert_fails(2, &["limit of 16 MB"]);
 }
@@ -171,4 +179,35 @@ fn ordinary_ways_of_saving_and_typing_give_the_same_result() {
         assert_eq!(summary["digest"], expected);
         assert!(summary["name"].is_null() || summary["name"] == "1.10");
     }
+}
+
+#[test]
+fn a_syntax_error_names_a_character_that_cannot_be_seen() {
+    assert_says(&complaint("  size:", "\tsize:"), &["tab"]);
+    assert_says(&complaint("stop: { ticks: 5 }", "name:\u{a0}x\nstop: { ticks: 5 }"), &["no-break space"]);
+}
+
+#[test]
+fn a_scenario_may_end_within_a_block_of_text_or_hold_many_brackets_as_text() {
+    for name in ["|\n  a title".into(), format!("'{}'", "[".repeat(2000))] {
+        assert!(Scenario::parse(&format!("{SOUND}name: {name}"), "s.yaml").is_ok());
+    }
+}
+
+#[test]
+fn an_image_that_claims_more_pixels_than_it_could_hold_is_refused_before_they_are_made() {
+    let folder = Folder::with(SOUND);
+    folder.write("m.pgm", "P6 20000 20000 65535\n");
+    folder.write("m.yaml", "{ image: m.pgm, resolution: 1, origin: [0, 0, 0], negate: 0, occupied_thresh: 0.6, free_thresh: 0.2 }");
+    folder
+        .dunlin(&["validate", "s.yaml", "--set", "space={ type: continuous, map: m.yaml }"])
+        .assert_fails(2, &["too short"]);
+}
+
+#[test]
+fn a_tag_before_a_comma_is_refused() {
+    assert_says(
+        &complaint("stop:", &format!("sweep: {{ a: !,b: {} }}\nstop:", "[".repeat(600))),
+        &["no plain YAML"],
+    );
 }

@@ -5,7 +5,7 @@ use std::fs;
 use dunlin_tests::root;
 use serde_json::{Value, json};
 
-use crate::harness::{Finished, Folder, assert_says};
+use crate::harness::{Finished, Folder, assert_says, blocks};
 
 /// A crate from `dunlin new`, which shares this workspace's versions and compiled dependencies.
 struct Kit(Folder, &'static str);
@@ -51,13 +51,6 @@ fn a_new_crate_runs_is_rebuilt_after_an_edit_and_passes_compiler_errors_on() {
     assert_ne!(kit.dunlin(&run).json()["digest"], first["digest"]);
     kit.edit("src/lib.rs", |rule| rule.replace("was_stopped", "was_halted"));
     kit.dunlin(&run).assert_fails(2, &["error[E0599]", "was_halted", "src/lib.rs", "scenario.yaml:2"]);
-}
-
-/// The contents of a page's code blocks in one language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(root().join(page)).unwrap();
-    let fenced = text.split("```").skip(1).step_by(2);
-    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(String::from).collect()
 }
 
 #[test]

@@ -92,6 +92,7 @@ fn assert_sweeps(space: &Continuous, walls: &[Wall], moves: Vec<[Corner; 2]>) ->
                     let on_the_way = |step| place(from) + (end - place(from)) * (f64::from(step) / 50.0);
                     prop_assert!((0..50).map(on_the_way).all(|point| space.is_free(point)));
                 }
+                other => panic!("{other:?}"),
             }
         }
     }
@@ -216,4 +217,16 @@ fn an_agent_can_tell_that_it_was_stopped() {
     let mut world = square().group(ram.at("a", &[(90.0, 5.0)])).build().unwrap();
     world.step_by(seconds(4)).unwrap();
     assert_eq!(heard(&world, "a-0"), ["false", "false", "true", "false"]);
+}
+
+#[test]
+fn a_move_toward_a_place_keeps_its_speed_across_a_seam_and_ends_on_the_place() {
+    let walker = crate::harness::Script::default().on_step(|ctx, _| ctx.move_toward(xy(2.0, 5.0), 4.0));
+    let mut world = simcore::World::builder(Continuous::new(xy(100.0, 10.0)).unwrap().wrapped())
+        .tick(simcore::Duration::from_secs_f64(0.5))
+        .group(walker.group("walker", 1).start(simcore::Start::At(xy(97.0, 5.0))))
+        .build()
+        .unwrap();
+    let track = [(); 4].map(|()| world.step().map(|_| world.agents().next().unwrap().position().x).unwrap());
+    assert_eq!(track, [99.0, 1.0, 2.0, 2.0]);
 }

@@ -1,7 +1,5 @@
 //! Loading shared libraries, and what happens when they are wrong or go wrong.
 
-use std::process::Command;
-
 use dunlin_tests::{library, root};
 
 use crate::harness::{Folder, assert_near};
@@ -67,27 +65,17 @@ fn a_communication_model_loads_from_a_plugin() {
     assert_eq!(events.iter().filter(|event| event["detail"] == "upwind").count(), 21);
 }
 
-/// Compiles C into `NAME.so`.
-fn compile(folder: &Folder, name: &str, source: &str) {
-    folder.write("source.c", source);
-    let compiled = Command::new("cc")
-        .args(["-shared", "-fPIC", "source.c", "-o", &format!("{name}.so")])
-        .current_dir(folder.path(""))
-        .status();
-    assert!(compiled.unwrap().success());
-}
-
 #[test]
 fn each_kind_of_bad_library_gets_its_own_message_before_any_of_its_code_runs() {
     let (folder, whole) = (Folder::with(PAIR), std::fs::read(library("plugins/motion")).unwrap());
     let trap = "#include <stdlib.h>\n__attribute__((constructor)) static void trap(void) { abort(); }\n";
-    compile(&folder, "other", &format!("{trap}int unrelated;"));
-    compile(&folder, "future", &format!("{trap}int dunlin_plugin_v2_future;"));
-    compile(&folder, "revised", "unsigned long dunlin_plugin_v1_revised[4] = {32, 9};");
-    compile(
-        &folder,
+    folder.compile("other", &format!("{trap}int unrelated;"), &[]);
+    folder.compile("future", &format!("{trap}int dunlin_plugin_v2_future;"), &[]);
+    folder.compile("revised", "unsigned long dunlin_plugin_v1_revised[4] = {32, 9};", &[]);
+    folder.compile(
         "unlinked",
         "void absent(void); void call(void) { absent(); } unsigned long dunlin_plugin_v1_x[4] = {32};",
+        &[],
     );
     folder.write("twin.so", &whole);
     let refusal = |file| {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use simcore::Registry;
-use simcore::check::{Case, Finding, Plan};
+use simcore::check::Finding;
+use simcore::internal::{Case, Plan};
 use simcore::scenario::Scenario;
 
 use crate::failure::Failure;

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use simcore::check::{Case, Finding, Plan};
+use simcore::check::Finding;
+use simcore::internal::{Case, Plan};
 
 use super::examiner::{Brief, Examiner, Verdict};
 use crate::failure::Failure;

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use simcore::Registry;
-use simcore::check::Plan;
+use simcore::internal::Plan;
 
 pub use examiner::serve;
 
 use crate::arguments::CheckArguments;
 use crate::failure::Failure;
-use crate::manifest::save;
+use crate::files::save;
 use crate::output::{Output, command_line, counted};
 use crate::plugins::libraries;
 use examiner::{Brief, Examiner};

@@ -42,6 +42,7 @@ pub fn new(NewArguments { folder, simcore }: &NewArguments, output: Output) -> R
         format!(
             "Made the algorithm `{name}` in {}. Its rule is in src/lib.rs. From that folder:\n  \
              dunlin run scenario.yaml   builds it when it has changed, and runs it\n  \
+             dunlin view scenario.yaml  shows it in a browser\n  \
              cargo test                 checks its properties",
             folder.display()
         )

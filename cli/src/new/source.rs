@@ -21,7 +21,7 @@ pub fn dependency(given: Option<&str>) -> Result<String, String> {
 }
 
 fn own_source() -> Result<String, String> {
-    let folder = Path::new(simcore::SOURCE_FOLDER);
+    let folder = Path::new(simcore::internal::SOURCE_FOLDER);
     let lies_in = |cache: &str| folder.ancestors().nth(2).is_some_and(|above| above.ends_with(cache));
     let source = if lies_in("registry/src") {
         Some(format!("version = \"={}\"", env!("CARGO_PKG_VERSION")))

@@ -7,7 +7,8 @@ use simcore::scenario::{Run, Summary};
 
 use super::recorder::{Marks, Recorder, TABLES};
 use crate::failure::Failure;
-use crate::manifest::{Inputs, MANIFEST, Manifest, SCENARIO, check_out_folder, save, save_json};
+use crate::files::{save, save_json};
+use crate::manifest::{Inputs, MANIFEST, Manifest, SCENARIO, check_out_folder};
 use crate::tables::Format;
 
 const SUMMARY: &str = "summary.json";

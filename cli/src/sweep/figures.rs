@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 
 use super::merge::{Search, Tallies, Tally};
-use super::paired::{as_numbers, families};
+use super::paired::families;
 use super::plan::{Plan, spelled};
 use super::plot::{self, Line, MOST_LINES};
 use super::statistics::Estimate;
@@ -32,8 +32,8 @@ pub fn label(plan: &Plan, combination: usize, except: Option<usize>) -> String {
         .enumerate()
         .filter(|&(axis, _)| Some(axis) != except);
     let part = |(_, ((path, values), choice)): (usize, (&(String, Vec<serde_json::Value>), usize))| {
-        let is_name =
-            values[choice].is_object() || (values[choice].is_string() && as_numbers(values).is_none());
+        let is_name = values[choice].is_object()
+            || (values[choice].is_string() && simcore::internal::Sweep::numbers(values).is_none());
         let key =
             if is_name { String::new() } else { format!("{} ", path.rsplit('.').next().unwrap_or_default()) };
         key + &spelled(&values[choice])
@@ -90,7 +90,10 @@ pub fn curves(plan: &Plan, tallies: &Tallies) -> Result<Vec<Figure>, Failure> {
             .unwrap_or_default(),
     };
     for (axis, (path, values)) in plan.sweep.axes.iter().enumerate() {
-        let Some(numbers) = as_numbers(values).filter(|numbers| numbers.len() > 1) else { continue };
+        let Some(numbers) = simcore::internal::Sweep::numbers(values).filter(|numbers| numbers.len() > 1)
+        else {
+            continue;
+        };
         let across =
             if values.iter().all(|value| value.is_number()) { path.clone() } else { format!("{path} (s)") };
         for (measure, name) in names.clone().enumerate() {

@@ -1,6 +1,7 @@
 //! `dunlin sweep`.
 
 mod figures;
+mod folder;
 mod journal;
 mod merge;
 mod paired;
@@ -18,17 +19,15 @@ use serde_json::json;
 use simcore::Registry;
 use simcore::scenario::Scenario;
 
+use folder::{home, match_folder};
 pub use serve::serve;
 
 use crate::arguments::{Shard, SweepArguments};
 use crate::failure::Failure;
-use crate::manifest::{
-    Inputs, MANIFEST, Manifest, SCENARIO, SWEEP_PLAN, check_out_folder, first_changed, read_json, save,
-    save_json,
-};
+use crate::files::{save, save_json};
+use crate::manifest::{Inputs, MANIFEST, Manifest, SCENARIO, SWEEP_PLAN, check_out_folder, read_json};
 use crate::output::{Output, counted};
 use crate::progress::{catch_interrupts, is_interrupted};
-use crate::tables::Format;
 use journal::Ledger;
 use plan::Plan;
 use serve::{Reply, Request};
@@ -129,9 +128,10 @@ pub fn sweep(
 pub fn share(folder: &Path, shard: Shard, output: Output) -> Result<(), Failure> {
     let (plan, manifest): (Plan, Manifest) =
         (read_json(&folder.join(SWEEP_PLAN))?, read_json(&folder.join(MANIFEST))?);
-    let changed = manifest.files.iter().find(|(name, hash)| {
-        crate::manifest::hash_of(&home(&plan).join(name)).is_ok_and(|now| now != **hash)
-    });
+    let changed = manifest
+        .files
+        .iter()
+        .find(|(name, hash)| crate::files::hash_of(&home(&plan).join(name)).is_ok_and(|now| now != **hash));
     if let Some((name, _)) = changed {
         return Err(Failure::input(format!("{name} has changed since the sweep was submitted")));
     }
@@ -140,10 +140,6 @@ pub fn share(folder: &Path, shard: Shard, output: Output) -> Result<(), Failure>
 
 fn share_of(ledger: &Ledger, Shard { index, count }: Shard) -> impl Iterator<Item = u64> + Clone + Send {
     ledger.missing().filter(move |run| run % count == index % count)
-}
-
-fn home(plan: &Plan) -> PathBuf {
-    plan.path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default()
 }
 
 /// Starts each combination once, in a worker in case it crashes. Returns what they read, and the
@@ -178,45 +174,4 @@ fn try_combinations(
     }
     output.warn(&doubts);
     Ok((all, first.unwrap_or_default()))
-}
-
-/// The manifest that the folder will have, unless its results and the plan's must not be mixed.
-fn match_folder(
-    folder: &Path,
-    plan: &Plan,
-    inputs: &Inputs,
-    format: Option<Format>,
-    has_work: bool,
-) -> Result<Manifest, Failure> {
-    let (mut now, shown) =
-        (Manifest::new(inputs, format.unwrap_or_default(), &home(plan))?, folder.display());
-    if !folder.join(SWEEP_PLAN).exists() {
-        let own = [MANIFEST, SCENARIO, "journals", "runs.csv", "summary.csv", "paired.csv", report::REPORT];
-        let taken = own.into_iter().find(|name| folder.join(name).exists());
-        return taken.map_or(Ok(now), |name| {
-            Err(Failure::input(format!("{shown} holds a {name} of no sweep; choose another folder")))
-        });
-    }
-    // A sweep that was killed before it saved its manifest has no results.
-    let Some(then) =
-        folder.join(MANIFEST).exists().then(|| read_json::<Manifest>(&folder.join(MANIFEST))).transpose()?
-    else {
-        return Ok(now);
-    };
-    // Collecting mixes nothing in, so a later build may do it.
-    let plugin = first_changed(&then.plugins, &now.plugins).filter(|name| has_work || inputs.is_loaded(name));
-    let change = plan
-        .difference(&read_json(&folder.join(SWEEP_PLAN))?)
-        .map(|what| format!("the scenario has changed in {what}"))
-        .or(first_changed(&then.files, &now.files).map(|file| format!("the file {file} has changed")))
-        .or(plugin.map(|name| format!("the plugin or binary that holds `{name}` has changed")));
-    if let Some(change) = change {
-        return Err(Failure::input(format!(
-            "{change} since the runs in {shown}, so new ones would not match them; choose another folder"
-        )));
-    }
-    now.format = format.unwrap_or(then.format);
-    now.files.extend(then.files);
-    now.plugins.extend(then.plugins);
-    Ok(now)
 }

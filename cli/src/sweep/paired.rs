@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-use simcore::Duration;
+use simcore::internal::Sweep;
 
 use super::journal::{Ledger, Outcome};
 use super::merge::{Axes, Tallies, measured};
@@ -30,14 +29,6 @@ pub struct Difference {
     pub means: Vec<Mean>,
 }
 
-/// A path's values as numbers, if all are numbers or durations. Those get curves, and the others differences.
-pub fn as_numbers(values: &[Value]) -> Option<Vec<f64>> {
-    values
-        .iter()
-        .map(|value| value.as_f64().or_else(|| Some(value.as_str()?.parse::<Duration>().ok()?.as_secs_f64())))
-        .collect()
-}
-
 /// For each setting of all other paths, the combinations that differ in this one alone.
 pub fn families(plan: &Plan, axis: usize) -> impl Iterator<Item = Vec<usize>> {
     let (axes, sweep) = (&plan.sweep.axes, &plan.sweep);
@@ -62,7 +53,9 @@ pub fn write_table(
         columns(Number, ["difference", "low", "high"]),
     ];
     Table::replace(folder, "paired", format, all.concat(), |table| {
-        for axis in (0..plan.sweep.axes.len()).filter(|&axis| as_numbers(&plan.sweep.axes[axis].1).is_none())
+        // Numbers get curves in the report instead.
+        for axis in
+            (0..plan.sweep.axes.len()).filter(|&axis| Sweep::numbers(&plan.sweep.axes[axis].1).is_none())
         {
             for family in families(plan, axis) {
                 for difference in compare(plan, ledger, tallies, axis, &family)? {

@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use simcore::Registry;
-use simcore::scenario::{Scenario, Sweep};
+use simcore::internal::Sweep;
+use simcore::scenario::Scenario;
 
 use crate::arguments::ScenarioArguments;
 use crate::failure::Failure;
-use crate::manifest::{VERSION, hash_of, save};
+use crate::files::{hash_of, save};
+use crate::manifest::VERSION;
 use crate::plugins::libraries;
 
 /// Top-level keys that decide nothing of a run's row, or that the plan holds in another form.

@@ -13,7 +13,7 @@ use super::plan::{Plan, spelled};
 use super::statistics::Estimate;
 use crate::arguments::ScenarioArguments;
 use crate::failure::Failure;
-use crate::manifest::save;
+use crate::files::save;
 use crate::output::{command_line, rounded};
 
 pub const REPORT: &str = "report.html";

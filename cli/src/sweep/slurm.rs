@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::failure::Failure;
-use crate::manifest::save;
+use crate::files::save;
 
 const FOLDER: &str = "slurm";
 /// Everything that varies comes as an argument, so no name is ever read as code.

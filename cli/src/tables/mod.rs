@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
-use simcore::{Name, write_atomically};
+use simcore::Name;
+use simcore::internal::write_atomically;
 
 use crate::failure::Failure;
 use csv_table::CsvTable;

@@ -42,9 +42,11 @@ pub fn view(arguments: ViewArguments, registry: &Registry, output: Output) -> Re
             export_to(&file, folder.path(), output)
         }
         None if path.is_dir() => {
-            Server::bind(&listening)?.show(Replay::read(&path, u64::MAX, output)?, output)
+            Server::bind(&listening, page::served()?)?.show(Replay::read(&path, u64::MAX, output)?, output)
         }
-        None => Server::bind(&listening)?.show(Live::start(&scenario, registry, output)?, output),
+        None => {
+            Server::bind(&listening, page::served()?)?.show(Live::start(&scenario, registry, output)?, output)
+        }
     }
 }
 
@@ -61,7 +63,8 @@ fn export_to(file: &Path, folder: &Path, output: Output) -> Result<(), Failure> 
         )));
     }
     let mut replay = Replay::read(folder, MOST_BYTES, output)?;
-    simcore::write_atomically(file, |out| page::export(&mut replay, out)).map_err(Failure::writing(file))?;
+    simcore::internal::write_atomically(file, |out| page::export(&mut replay, out))
+        .map_err(Failure::writing(file))?;
     let facts = json!({ "file": file.to_string_lossy(), "frames": replay.len() });
     Ok(output.result(&facts, || {
         format!("{} replays {} in any browser.", file.display(), counted(replay.len(), "state"))

@@ -49,10 +49,11 @@ type Question = (Value, oneshot::Sender<Result<Answer, String>>);
 pub struct Server {
     listener: TcpListener,
     opens: bool,
+    page: Html<String>,
 }
 
 impl Server {
-    pub fn bind(&Listening { host, port, no_open }: &Listening) -> Result<Self, Failure> {
+    pub fn bind(&Listening { host, port, no_open }: &Listening, page: String) -> Result<Self, Failure> {
         let listener = TcpListener::bind((host, port)).map_err(|error| {
             Failure::input(match error.kind() {
                 std::io::ErrorKind::AddrInUse => {
@@ -61,13 +62,13 @@ impl Server {
                 _ => format!("cannot listen on {}: {error}", SocketAddr::new(host, port)),
             })
         })?;
-        Ok(Self { listener, opens: !no_open })
+        Ok(Self { listener, opens: !no_open, page: Html(page) })
     }
 
     /// Runs until Ctrl-C.
     pub fn show(self, mut show: impl Show, output: Output) -> Result<(), Failure> {
         let (address, (asker, questions)) = (self.listener.local_addr()?, mpsc::sync_channel(QUEUE));
-        let page = Html(super::page::served()?);
+        let page = self.page;
         let routes = Router::new()
             .route(
                 "/",

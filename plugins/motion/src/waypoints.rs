@@ -48,15 +48,7 @@ impl Agent for Waypoints {
             self.next = if *repeat { (self.next + 1) % points.len() } else { self.next + 1 };
         }
         if let Some(&Point(point)) = points.get(self.next) {
-            let (way, stride) = (
-                ctx.offset(here, point),
-                speed * ctx.clock().tick_length().unwrap_or_default().as_secs_f64(),
-            );
-            if way.length() <= stride {
-                ctx.move_to(point)
-            } else {
-                ctx.move_by(way.clamp_length_max(stride))
-            }
+            ctx.move_toward(point, *speed);
         }
     }
 }

@@ -131,52 +131,56 @@ type Session = *mut c_void;
 pub(crate) struct Host {
     pub size: usize,
     /// Reports why the call is about to return false. `parameter` may be empty.
-    pub fail: unsafe extern "C" fn(Session, Trouble, parameter: Text, message: Text),
+    pub fail: unsafe extern "C" fn(session: Session, trouble: Trouble, parameter: Text, message: Text),
     /// Lists the neighbours of this draft and of some that follow. Valid until asked again.
-    pub neighbours: unsafe extern "C" fn(Session, draft: usize, out: *mut Found),
+    pub neighbours: unsafe extern "C" fn(session: Session, draft: usize, out: *mut Found),
     /// Lists the agents around a place, less the asker, and makes the place one that an agent could
     /// hold. Valid until asked again.
-    pub near: unsafe extern "C" fn(Session, draft: usize, place: &mut Vec3, radius: f64, out: *mut Found),
-    pub is_free: unsafe extern "C" fn(Session, place: &Vec3) -> bool,
-    pub is_clear: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> bool,
-    pub walls_between: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> u32,
-    pub random_free: unsafe extern "C" fn(Session, &Random, out: &mut Vec3) -> bool,
-    pub offset: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3, out: &mut Vec3),
-    pub distance: unsafe extern "C" fn(Session, from: &Vec3, to: &Vec3) -> f64,
+    pub nearby:
+        unsafe extern "C" fn(session: Session, draft: usize, place: &mut Vec3, radius: f64, out: *mut Found),
+    pub is_free: unsafe extern "C" fn(session: Session, place: &Vec3) -> bool,
+    pub is_clear: unsafe extern "C" fn(session: Session, from: &Vec3, to: &Vec3) -> bool,
+    pub walls_between: unsafe extern "C" fn(session: Session, from: &Vec3, to: &Vec3) -> u32,
+    pub random_free: unsafe extern "C" fn(session: Session, random: &Random, out: &mut Vec3) -> bool,
+    pub offset: unsafe extern "C" fn(session: Session, from: &Vec3, to: &Vec3, out: &mut Vec3),
+    pub distance: unsafe extern "C" fn(session: Session, from: &Vec3, to: &Vec3) -> f64,
     /// The number of living agents.
-    pub population: unsafe extern "C" fn(Session, draft: usize) -> u64,
+    pub population: unsafe extern "C" fn(session: Session, draft: usize) -> u64,
     /// The seat of the agent at this address, [`FORMER_SEAT`] or [`NO_SEAT`].
-    pub find: unsafe extern "C" fn(Session, draft: usize, &Address) -> u32,
-    pub name: unsafe extern "C" fn(Session, seat: u32, out: &Sink),
+    pub find: unsafe extern "C" fn(session: Session, draft: usize, address: &Address) -> u32,
+    pub name: unsafe extern "C" fn(session: Session, seat: u32, out: &Sink),
     /// How many of its group were added before it.
-    pub number: unsafe extern "C" fn(Session, seat: u32) -> u64,
+    pub number: unsafe extern "C" fn(session: Session, seat: u32) -> u64,
     /// Reads a text attribute of a seat, [`OWN_SEAT`] or [`COMMON_SEAT`].
-    pub text: unsafe extern "C" fn(Session, draft: usize, seat: u32, key: u64, out: &Sink),
-    pub set_text: unsafe extern "C" fn(Session, draft: usize, key: u64, Text),
-    /// Copies the message. False if no agent has the name.
-    pub send: unsafe extern "C" fn(Session, draft: usize, &Address, kind: u64, Slice<u8>) -> bool,
+    pub text: unsafe extern "C" fn(session: Session, draft: usize, seat: u32, key: u64, out: &Sink),
+    pub set_text: unsafe extern "C" fn(session: Session, draft: usize, key: u64, text: Text),
+    /// Copies a message of the component's own type. False if no agent has the name.
+    pub send:
+        unsafe extern "C" fn(session: Session, draft: usize, address: &Address, bytes: Slice<u8>) -> bool,
     /// False if a broadcast by this draft would reach no one, so that its bytes do not matter.
-    pub may_be_heard: unsafe extern "C" fn(Session, draft: usize) -> bool,
+    pub may_be_heard: unsafe extern "C" fn(session: Session, draft: usize) -> bool,
     /// A period of zero fires once.
-    pub set_timer: unsafe extern "C" fn(Session, draft: usize, Timer, after: Duration, period: Duration),
-    pub cancel_timer: unsafe extern "C" fn(Session, draft: usize, Timer),
+    pub set_timer:
+        unsafe extern "C" fn(session: Session, draft: usize, timer: Timer, after: Duration, period: Duration),
+    pub cancel_timer: unsafe extern "C" fn(session: Session, draft: usize, timer: Timer),
     /// Adds an agent to those who hear that the objective is met.
-    pub tell: unsafe extern "C" fn(Session, AgentId),
+    pub tell: unsafe extern "C" fn(session: Session, agent: AgentId),
     /// The number that stands for a reason to lose a message.
-    pub reason: unsafe extern "C" fn(Session, Text) -> u32,
+    pub reason: unsafe extern "C" fn(session: Session, text: Text) -> u32,
     /// Asks leave to go through the scene's agents, and says which of them the asker may see.
-    pub survey: unsafe extern "C" fn(Session, draft: usize, with_dead: bool) -> Share,
+    pub survey: unsafe extern "C" fn(session: Session, draft: usize, with_dead: bool) -> Share,
     /// Whether a place is free and has room for one more.
-    pub is_vacant: unsafe extern "C" fn(Session, place: &Vec3) -> bool,
-    pub random_vacant: unsafe extern "C" fn(Session, &Random, out: &mut Vec3) -> bool,
+    pub is_vacant: unsafe extern "C" fn(session: Session, place: &Vec3) -> bool,
+    pub random_vacant: unsafe extern "C" fn(session: Session, random: &Random, out: &mut Vec3) -> bool,
     /// Lists the places one step away. Valid until asked again.
-    pub adjacent: unsafe extern "C" fn(Session, place: &Vec3, out: *mut Slice<Vec3>),
+    pub adjacent: unsafe extern "C" fn(session: Session, place: &Vec3, out: *mut Slice<Vec3>),
     /// Draws one of the places that `adjacent` lists. False if there is none.
-    pub random_adjacent: unsafe extern "C" fn(Session, place: &Vec3, &Random, out: &mut Vec3) -> bool,
-    pub spawn: unsafe extern "C" fn(Session, draft: usize, &Birth),
-    pub kill: unsafe extern "C" fn(Session, draft: usize, AgentId),
+    pub random_adjacent:
+        unsafe extern "C" fn(session: Session, place: &Vec3, random: &Random, out: &mut Vec3) -> bool,
+    pub spawn: unsafe extern "C" fn(session: Session, draft: usize, birth: &Birth),
+    pub kill: unsafe extern "C" fn(session: Session, draft: usize, agent: AgentId),
     /// Sets one of [`Commons::cells`](super::Commons::cells) at the next Apply, or adds to it.
-    pub write_cell: unsafe extern "C" fn(Session, draft: usize, cell: usize, adds: bool, value: f64),
+    pub write_cell: unsafe extern "C" fn(session: Session, draft: usize, cell: usize, adds: bool, value: f64),
     /// Adds to the overlay that is being drawn.
-    pub draw: unsafe extern "C" fn(Session, &Stroke),
+    pub draw: unsafe extern "C" fn(session: Session, stroke: &Stroke),
 }

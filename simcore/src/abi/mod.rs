@@ -1,8 +1,7 @@
 //! The C ABI between the engine and every component, loaded or linked in.
 //!
-//! Each struct here is `#[repr(C)]`. Those that begin with `size`, and those that are only ever
-//! reached through a pointer, grow at their end; the elements of arrays never change. A pointer
-//! that the host passes is valid until the call returns. No panic crosses the boundary.
+//! Each struct here is `#[repr(C)]`. `include/dunlin.h` is generated from them, and
+//! `docs/c-plugins.md` says which of them may grow.
 #![allow(unsafe_code)]
 
 mod call;

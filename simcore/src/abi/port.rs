@@ -133,7 +133,7 @@ impl<'w> Port<'w> {
     /// Hands each agent around the place to `keep`, before the host can reuse the lists.
     pub fn near<T>(self, mut place: Vec3, radius: f64, keep: impl Fn(Vec3, &'w Body) -> T) -> Vec<T> {
         let mut found = Found::NONE;
-        ask_or_stop!(self, near(self.index, &mut place, radius, &raw mut found));
+        ask_or_stop!(self, nearby(self.index, &mut place, radius, &raw mut found));
         if found.rows.get().is_empty() {
             return Vec::new();
         }
@@ -262,8 +262,8 @@ impl<'w> Port<'w> {
         ask!(self, set_text(self.index, key, Text::of(text)));
     }
 
-    pub fn send(self, to: &Address, kind: u64, bytes: &[u8]) -> bool {
-        let sent = ask!(self, send(self.index, to, kind, Slice::new(bytes)));
+    pub fn send(self, to: &Address, bytes: &[u8]) -> bool {
+        let sent = ask!(self, send(self.index, to, Slice::new(bytes)));
         if !sent {
             self.stop_if_failed();
         }

@@ -7,7 +7,7 @@ use crate::abi::{Address, Body, GroupFacts, Port, Sightings};
 use crate::geometry::Vec3;
 use crate::id::{AgentId, GroupId, Timer};
 use crate::influence::Influence;
-use crate::message::{Message, Received, UnknownAgent, encode, kind_of};
+use crate::message::{Received, UnknownAgent, encode};
 use crate::newborn::Newborn;
 use crate::time::Duration;
 use crate::view::Neighbour;
@@ -169,6 +169,16 @@ impl<'w, A: Agent> Context<'w, A> {
         self.ask_to_move(Body::MOVE_TO, place);
     }
 
+    /// Moves one tick's way toward a place at this speed, and never past it. It needs a clock with ticks.
+    #[inline]
+    pub fn move_toward(&self, place: Vec3, speed: f64) {
+        let Some(tick) = self.clock().tick_length().filter(|_| speed >= 0.0) else {
+            self.fail("`move_toward` needs a clock with ticks and a speed of at least 0")
+        };
+        let (way, stride) = (self.offset(self.position(), place), speed * tick.as_secs_f64());
+        if way.length() <= stride { self.move_to(place) } else { self.move_by(way.clamp_length_max(stride)) }
+    }
+
     /// Goes to a place at once, whatever lies between and whatever its `max_speed`, as a household
     /// that moves does, and comes to rest. It is stopped only if the place is not free, or has no room.
     #[inline]
@@ -206,7 +216,7 @@ impl<A: Agent> Context<'_, A> {
     }
 
     fn post(&self, to: &Address, message: &A::Message) -> bool {
-        let send = |bytes: &[u8]| self.port.send(to, const { kind_of(A::Message::NAME) }, bytes);
+        let send = |bytes: &[u8]| self.port.send(to, bytes);
         encode(message, || to.id != Address::EVERYONE || self.port.may_be_heard(), send)
             .unwrap_or_else(|error| self.fail(format_args!("its message cannot be encoded: {error}")))
     }

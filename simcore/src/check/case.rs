@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::section::Domain;
+use super::domain::Domain;
 use crate::time::Time;
 
 /// Times and places are in thousandths of the run and of the space.
@@ -11,7 +11,7 @@ pub(super) const WHOLE: u64 = 1000;
 /// Up to this many smaller values are all tried.
 const FEW: u64 = 32;
 
-/// One world that a [`Plan`](super::Plan) generates.
+/// One world that a [`Plan`](super::plan::Plan) generates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Case {
     pub(super) seed: u64,

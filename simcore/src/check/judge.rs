@@ -23,6 +23,7 @@ pub struct Finding {
 
 impl Finding {
     /// One that has no instant.
+    #[doc(hidden)]
     pub fn new(property: impl ToString, detail: impl ToString) -> Self {
         Self { property: property.to_string(), detail: detail.to_string(), evident_at: None }
     }

@@ -4,18 +4,20 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use super::case::{Blow, Case, WHOLE, cases};
+use super::additions;
+use super::case::{Case, cases};
 use super::condition::Condition;
+use super::domain::Domain;
 use super::judge::{Finding, Watch, When, alone, keeps_the_laws};
-use super::section::{CheckSection, Domain};
-use super::strategies::FaultKind;
 use crate::document::FileError;
 use crate::geometry::SpaceKind;
 use crate::input::{self, InputError};
 use crate::plugin::Registry;
 use crate::random::Random;
+use crate::scenario::check_section::CheckSection;
+use crate::scenario::varying::is_fixed;
 use crate::scenario::{Run, Scenario, ScenarioError};
-use crate::time::{Duration, Time};
+use crate::time::Duration;
 
 /// What a scenario's `check` section asks for. Only the methods that take a registry run plugins' code.
 pub struct Plan {
@@ -24,6 +26,8 @@ pub struct Plan {
     /// A path comes before those inside it.
     domains: Vec<(String, Domain)>,
 }
+
+type Property = (String, When, Condition);
 
 fn as_json(run: &Run) -> Result<Value, ScenarioError> {
     Ok(json!(run.summary()?))
@@ -41,11 +45,14 @@ impl Plan {
             if let Some((key, _)) = spans.into_iter().find(|&(_, span)| span == Some(Duration::ZERO)) {
                 return Err(InputError::at(key, "expected a duration above 0"));
             }
-            let domain = |(path, written): (String, Value)| match path.split(['.', '[']).next() {
-                Some("seed" | "plugins" | "sweep" | "check" | "version") => {
-                    Err(InputError::of_key(&path, "a check cannot vary this; the seed always varies"))
+            let domain = |(path, written): (String, Value)| {
+                if is_fixed(&path) {
+                    return Err(InputError::of_key(
+                        &path,
+                        "a check cannot vary this; the seed always varies",
+                    ));
                 }
-                _ => Domain::read(written).map_err(|error| error.under(&path)).map(|domain| (path, domain)),
+                Domain::read(written).map_err(|error| error.under(&path)).map(|domain| (path, domain))
             };
             let domains = std::mem::take(&mut section.vary).into_iter().map(domain).collect::<Result<_, _>>();
             Ok(Self {
@@ -160,6 +167,14 @@ impl Plan {
     /// The case's whole scenario. It takes from the case any obstacle that leaves a start or a
     /// target no room, and turns its faults' draws into agents.
     pub fn scenario(&self, case: &mut Case, registry: &Registry) -> Result<Scenario, ScenarioError> {
+        self.staged(case, registry).map(|(scenario, _)| scenario)
+    }
+
+    fn staged(
+        &self,
+        case: &mut Case,
+        registry: &Registry,
+    ) -> Result<(Scenario, Vec<Property>), ScenarioError> {
         let mut scenario = self.varied(case)?;
         let plain = scenario.start(registry)?;
         let (world, refuse) = (plain.world(), |key, why| {
@@ -174,65 +189,18 @@ impl Plan {
                 "faults are spread over the run, so `stop` must give it `ticks` or a `time`",
             );
         }
-        self.properties(&plain)?;
-        let (low, size) = (world.space().bounds().min(), world.space().bounds().size());
-        let along = |axis: usize, share: u64| low[axis] + size[axis] * share as f64 / WHOLE as f64;
-        case.obstacles.retain(|&[x, y, width, height]| {
-            let mut walled = scenario.clone();
-            push(
-                &mut walled.document.tree["space"]["obstacles"],
-                json!({ "rect": [along(0, x), along(1, y), along(0, x + width), along(1, y + height)] }),
-            );
-            let fits = !matches!(walled.start(registry), Err(ScenarioError::Input(_)));
-            scenario = if fits { walled } else { scenario.clone() };
-            fits
-        });
-        let (agents, unit) =
-            (world.population() as u64, world.clock().tick_length().map_or(1, Duration::as_nanos));
-        let healed = self.section.faults.as_ref().and_then(|faults| faults.healed_by);
-        let units =
-            (healed.map_or(plain.end().unwrap_or_default().as_nanos(), Duration::as_nanos) / unit).max(1);
-        let span = |share: u64| (u128::from(units) * u128::from(share) / u128::from(WHOLE)) as u64;
-        case.faults.truncate(if agents == 0 { 0 } else { usize::MAX });
-        for Blow { kind, agent, shares: [at, lasting, x, y, radius] } in &mut case.faults {
-            *agent = if case.is_ranked { (*agent).min(agents - 1) } else { *agent % agents };
-            let victim = world.agents().nth(*agent as usize).map(|agent| agent.name().to_string());
-            let kind =
-                self.section.faults.as_ref().map_or(FaultKind::Kill, |faults| faults.kinds[*kind as usize]);
-            let at = span(*at).min(units - 1);
-            let mut fault = json!({ "at": Duration::from_nanos(at * unit) });
-            fault[json!(kind).as_str().unwrap_or_default()] = match kind {
-                FaultKind::Partition => {
-                    json!([[victim], world.groups().map(|(name, _)| name).collect::<Vec<_>>()])
-                }
-                FaultKind::Jam => {
-                    json!({ "centre": [along(0, *x), along(1, *y)], "radius": size.max_element() * *radius as f64 / WHOLE as f64 })
-                }
-                _ => json!([victim]),
-            };
-            let own = (*lasting > 0).then(|| span(*lasting).max(1));
-            if let Some(length) =
-                own.into_iter().chain(healed.map(|_| units - at)).min().filter(|_| kind != FaultKind::Kill)
-            {
-                fault["for"] = json!(Duration::from_nanos(length * unit));
-            }
-            push(&mut scenario.document.tree["faults"], fault);
-        }
+        let properties = self.properties(&plain)?;
+        additions::add_obstacles(case, &mut scenario, world.space().bounds(), registry);
+        self.section
+            .faults
+            .iter()
+            .for_each(|faults| additions::add_faults(case, &mut scenario, faults, &plain));
         case.is_ranked = true;
-        if let Some(cut) = case.cut {
-            let stop = &mut scenario.document.tree["stop"];
-            let (key, end) = if unit > 1 && cut.as_nanos() % unit == 0 {
-                ("ticks", json!(cut.as_nanos() / unit))
-            } else {
-                ("time", json!(cut - Time::ZERO))
-            };
-            stop.as_object_mut().into_iter().for_each(|keys| keys.retain(|key, _| key == "on_objective"));
-            stop[key] = end;
-        }
-        Ok(scenario)
+        case.cut.into_iter().for_each(|cut| additions::cut_short(&mut scenario, cut, &plain));
+        Ok((scenario, properties))
     }
 
-    fn properties(&self, run: &Run) -> Result<Vec<(String, When, Condition)>, ScenarioError> {
+    fn properties(&self, run: &Run) -> Result<Vec<Property>, ScenarioError> {
         let (summary, tick) = (as_json(run)?, run.world().clock().tick_length());
         let resolved = self.section.expect.iter().enumerate().map(|(nth, expected)| {
             expected.resolve(&summary, tick, run.end()).map_err(|error| error.under(nth))
@@ -244,9 +212,8 @@ impl Plan {
 
     /// What does not hold in a case, if anything does not. An error means that it is no valid world.
     pub fn judge(&self, case: &mut Case, registry: &Registry) -> Result<Option<Finding>, FileError> {
-        let judged = self.scenario(case, registry).and_then(|scenario| {
-            let (mut run, properties) =
-                (scenario.start(registry)?, self.properties(&self.varied(case)?.start(registry)?)?);
+        let judged = self.staged(case, registry).and_then(|(scenario, properties)| {
+            let mut run = scenario.start(registry)?;
             let (mut watch, mut found) =
                 (Watch::new(properties.iter().map(|(name, when, _)| (name.clone(), *when))), Ok(()));
             while run.stopped_by().is_none() && found.is_ok() {
@@ -316,12 +283,5 @@ impl Plan {
             .zip(&case.picks)
             .map(|((path, domain), &pick)| (path.as_str(), domain.value(pick)));
         (values.collect(), [case.faults.len(), case.obstacles.len()])
-    }
-}
-
-fn push(list: &mut Value, item: Value) {
-    match list {
-        Value::Array(items) => items.push(item),
-        _ => *list = json!([item]),
     }
 }

@@ -10,6 +10,8 @@ use crate::space::{Continuous, Obstacle};
 use crate::time::Duration;
 use crate::world::{Communication, Start};
 
+pub use crate::scenario::check_section::FaultKind;
+
 /// A flat box with a few rectangles in it.
 #[derive(Clone, Debug)]
 pub struct Ground {
@@ -76,21 +78,6 @@ pub fn radios(longest_delay: Duration, most_loss: f64) -> impl Strategy<Value = 
         jitter,
         loss: most_loss * f64::from(loss) / 100.0,
     })
-}
-
-/// A kind of fault to generate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum FaultKind {
-    /// One agent has an outage.
-    Disconnect,
-    /// One agent dies.
-    Kill,
-    /// No message passes between one agent and the rest.
-    Partition,
-    /// No one near one place receives.
-    Jam,
 }
 
 /// Faults that suit a group of any size.

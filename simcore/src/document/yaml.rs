@@ -3,26 +3,29 @@
 use std::cell::Cell;
 use std::fmt;
 
+use libyaml_safer::{EventData, Parser};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Number, Value};
 
+use crate::export::guarded;
 use crate::input::quoted;
 
 pub(super) const DEEPEST: usize = 64;
 /// How many values and bytes of text aliases may add to what the file spells out.
 const ALIAS_ALLOWANCE: usize = 1_000_000;
+const TOO_WIDE: &str = "aliases expand the file beyond the limit of a million added values";
 const MERGE_KEY: &str = "<<";
 
 /// The tree of a document, with merge keys applied. An error comes with its byte offset.
 pub(super) fn parse(text: &str) -> Result<Value, (String, usize)> {
-    refuse_deep_brackets(text)?;
+    refuse_deep_nesting(text)?;
     let budget = Cell::new(2 * text.len() + ALIAS_ALLOWANCE);
     Tree { depth: 0, budget: &budget }.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(
         |error| {
-            let message = error.to_string();
+            let message = error.to_string().replace("repetition limit exceeded", TOO_WIDE);
             let Some(at) = error.location() else { return (message, 0) };
             let place = format!(" at line {} column {}", at.line(), at.column());
-            (message.replacen(&place, "", 1), at.index())
+            (message.replacen(&place, "", 1) + unseen_cause(text, at.index()), at.index())
         },
     )
 }
@@ -31,17 +34,44 @@ pub(crate) fn print(tree: &Value) -> String {
     serde_yaml::to_string(tree).expect("every JSON value can be written as YAML")
 }
 
-/// The scanner's time grows with the square of the bracket depth, before any depth limit applies.
-/// This count ignores quoting, so it only stops depths that no text would reach by accident.
-fn refuse_deep_brackets(text: &str) -> Result<(), (String, usize)> {
-    let mut depth = 0_usize;
-    for (offset, byte) in text.bytes().enumerate() {
-        depth = (depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
-        if depth > 8 * DEEPEST {
-            return Err((too_deep(), offset));
+/// `serde_yaml` scans a whole file before any limit applies, in a time that grows with the square of
+/// the depth. This port of its scanner can stop early. Any other mistake is left for it to find.
+fn refuse_deep_nesting(text: &str) -> Result<(), (String, usize)> {
+    const HARMLESS_BYTES: usize = 256;
+    if text.len() <= HARMLESS_BYTES {
+        return Ok(());
+    }
+
+    let (mut parser, mut depth, mut reached) = (Parser::new(), 0, 0);
+    parser.set_input(std::io::Read::chain(text.as_bytes(), &b"\n"[..]));
+    // The port panics on a few texts, such as a tag before a comma.
+    while let Ok(event) =
+        guarded(|| parser.parse()).map_err(|_| ("what follows here is no plain YAML".into(), reached))?
+    {
+        reached = event.end_mark.index as usize;
+        match event.data {
+            EventData::SequenceStart { .. } | EventData::MappingStart { .. } => depth += 1,
+            EventData::SequenceEnd | EventData::MappingEnd => depth -= 1,
+            EventData::StreamEnd => break,
+            _ => {}
+        }
+        if depth > DEEPEST {
+            return Err((too_deep(), event.start_mark.index as usize));
         }
     }
     Ok(())
+}
+
+/// The cause of a syntax error, where the eye cannot see it.
+fn unseen_cause(text: &str, offset: usize) -> &'static str {
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    if after.starts_with('\t') {
+        "; YAML indents with spaces, and this is a tab"
+    } else if before.rsplit('\n').take(2).any(|line| line.contains('\u{a0}')) {
+        "; this line or the one above holds a no-break space, which YAML takes for a letter"
+    } else {
+        ""
+    }
 }
 
 fn too_deep() -> String {
@@ -57,8 +87,7 @@ struct Tree<'b> {
 impl Tree<'_> {
     fn spend<E: de::Error>(self, amount: usize) -> Result<(), E> {
         let left = self.budget.get().checked_sub(amount);
-        left.map(|left| self.budget.set(left))
-            .ok_or_else(|| E::custom("aliases expand the file beyond the limit of a million added values"))
+        left.map(|left| self.budget.set(left)).ok_or_else(|| E::custom(TOO_WIDE))
     }
 
     fn inner<E: de::Error>(self) -> Result<Self, E> {

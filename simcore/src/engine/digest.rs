@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::error::RunError;
+use super::journal::NO_AGENT;
 use super::outbox::{Letter, Outbox};
 use super::post::Post;
 use super::proximity::Proximity;
@@ -104,11 +105,12 @@ impl<'a> Digester<'a> {
 
     fn add_state(&mut self, role: &Role, member: usize, seat: Option<u32>) -> Result<(), RunError> {
         self.add(role.random(member));
-        role.states.save(member, &mut self.buffer).map_err(|why| RunError::Failed {
-            component: role.name().into(),
-            agent: seat.map(|seat| self.swarm.population.name(seat).to_string()),
-            at: self.swarm.clock.into(),
-            message: format!("its state cannot be serialised: {why}"),
+        role.states.save(member, &mut self.buffer).map_err(|why| {
+            self.swarm.failure_of(
+                role.name(),
+                seat.unwrap_or(NO_AGENT),
+                format!("its state cannot be serialised: {why}"),
+            )
         })?;
         self.hasher.update(&self.buffer);
         self.hasher.update(&(self.buffer.len() as u64).to_le_bytes());

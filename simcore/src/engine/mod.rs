@@ -33,6 +33,7 @@ pub(crate) mod solo;
 pub(crate) mod stage;
 pub(crate) mod swarm;
 pub(crate) mod terrain;
+pub(crate) mod tidy;
 pub(crate) mod timers;
 mod turn;
 pub(crate) mod workers;

@@ -18,6 +18,7 @@ pub struct Name {
 impl Name {
     /// The group's name and the number, or a given name alone.
     #[inline]
+    #[doc(hidden)]
     pub fn parts(&self) -> (&str, Option<u64>) {
         (&self.stem, self.number)
     }

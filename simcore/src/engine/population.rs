@@ -133,13 +133,14 @@ impl Population {
         (new_seats, new_rows)
     }
 
-    /// Lays attributes and members out in the order of the rows. Returns, for each group, the former
-    /// place of each of its members.
+    /// Lays attributes and members out in the order of the bodies, and notes each seat's row. Returns,
+    /// for each group, the former place of each of its members.
     pub fn repack(&mut self) -> Vec<Vec<u32>> {
         let mut orders: Vec<Vec<u32>> =
             self.groups.iter().map(|group| Vec::with_capacity(group.seats.len())).collect();
         let mut values = Vec::with_capacity(self.attributes.values.len());
-        for body in &mut self.bodies {
+        for (row, body) in (0..).zip(&mut self.bodies) {
+            self.rows[body.seat as usize] = row;
             let (order, start) = (&mut orders[body.group.index()], values.len() as u32);
             values.extend(self.attributes.of(body, self.facts[body.group.index()].keys).iter().copied());
             order.push(body.member);

@@ -298,7 +298,7 @@ impl Services for Session<'_> {
     }
 
     #[inline]
-    fn send(&mut self, draft: usize, to: &Address, kind: u64, bytes: &[u8]) -> bool {
+    fn send(&mut self, draft: usize, to: &Address, bytes: &[u8]) -> bool {
         let to = match to.id {
             Address::EVERYONE => Letter::EVERYONE,
             id if id == AgentId::OUTSIDE.0 => Letter::OUTSIDE,
@@ -309,7 +309,7 @@ impl Services for Session<'_> {
             },
         };
         let sender = self.seat(draft);
-        self.desk.effects.outbox.push(sender, to, kind, bytes);
+        self.desk.effects.outbox.push(sender, to, self.role.message_kind, bytes);
         self.check_requests("messages", self.desk.effects.outbox.letters.len());
         if to == Letter::EVERYONE {
             self.note_reach(draft);

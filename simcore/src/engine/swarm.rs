@@ -1,7 +1,5 @@
 //! The agents in their space at one instant, with the indexes that find them.
 
-use rayon::prelude::*;
-
 use super::commons::Store;
 use super::crowd::Crowd;
 use super::error::RunError;
@@ -16,11 +14,6 @@ use crate::neighbours::{Askers, Hits, Index, Lattice, Locator, Purpose, Width};
 use crate::random::Random;
 use crate::space::Space;
 use crate::time::{Clock, Duration};
-
-/// Bodies are put back into the order of their cells this often, in ticks.
-const TIDY_EVERY: u64 = 8;
-/// Fewer bodies than this fit in the cache in any order.
-const TIDY_FROM: usize = 2048;
 
 pub(crate) struct Swarm {
     pub clock: Clock,
@@ -52,7 +45,8 @@ pub(crate) struct Swarm {
     in_tick: bool,
     /// Whether a body has changed in this tick in a way that `radio` has not followed.
     radio_is_behind: bool,
-    is_searched: bool,
+    /// Whether an index has been asked since the rows were last put in order.
+    pub(super) is_searched: bool,
 }
 
 impl Swarm {
@@ -194,51 +188,6 @@ impl Swarm {
     #[inline]
     pub fn on_air(&self) -> &[Body] {
         if self.in_tick { &self.tick_start } else { &self.population.bodies }
-    }
-
-    /// Gets memory and the index ready for the questions that were asked on the last tick. If that
-    /// reorders the rows, it returns the new row of each former one.
-    pub fn prepare_tick(&mut self, parallel: bool) -> Option<Vec<u32>> {
-        let sensed = self.sensing.take_asked();
-        self.is_searched |= sensed | self.radio.take_asked();
-        let is_due = self.clock.tick() % TIDY_EVERY == 1 && self.population.bodies.len() >= TIDY_FROM;
-        let new_rows = (is_due && std::mem::take(&mut self.is_searched)).then(|| self.tidy(parallel));
-        if sensed {
-            self.sensing.fill(&self.population.bodies, parallel);
-        }
-        new_rows
-    }
-
-    /// Orders the rows by group and cell, so that neighbours lie together. No result depends on it.
-    fn tidy(&mut self, parallel: bool) -> Vec<u32> {
-        let index = self.sensing.fill(&self.population.bodies, parallel);
-        let Population { bodies, rows, groups, .. } = &mut self.population;
-        let mut next_row: Vec<usize> = groups
-            .iter()
-            .scan(0, |end, group| Some(std::mem::replace(end, *end + group.seats.len())))
-            .collect();
-        let (mut new_rows, mut order) = (vec![0; bodies.len()], vec![0; bodies.len()]);
-        let unsensed = (0..).zip(&*bodies).filter(|(_, body)| !body.is_sensed()).map(|(row, _)| row);
-        let (unsensed_count, is_one_group) = (bodies.len() - index.tags().count(), groups.len() == 1);
-        for former in index.tags().chain(unsensed.take(unsensed_count)) {
-            let row = &mut next_row[if is_one_group { 0 } else { bodies[former as usize].group.index() }];
-            (order[*row], new_rows[former as usize]) = (former, *row as u32);
-            *row += 1;
-        }
-        self.tick_start.resize(bodies.len(), bodies[0]);
-        let fetch = |(body, &former): (&mut Body, &u32)| *body = bodies[former as usize];
-        let renumber = |row: &mut u32| *row = new_rows[*row as usize];
-        if parallel {
-            self.tick_start.par_iter_mut().zip(&order).with_min_len(4096).for_each(fetch);
-            rows.par_iter_mut().with_min_len(4096).for_each(renumber);
-        } else {
-            self.tick_start.iter_mut().zip(&order).for_each(fetch);
-            rows.iter_mut().for_each(renumber);
-        }
-        std::mem::swap(bodies, &mut self.tick_start);
-        self.sensing.follow_rows(&new_rows);
-        self.radio.follow_rows(&new_rows);
-        new_rows
     }
 
     /// Takes over a new form of every body, row for row. The old ones become `tick_start`.

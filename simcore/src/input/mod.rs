@@ -1,5 +1,6 @@
 //! Checks settings against the schema that their owner declares, and says what is wrong with them.
 
+mod keywords;
 mod scalar;
 mod schema;
 mod union;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) use schema::conform;
+#[cfg(feature = "check")]
 pub use wording::expectation;
 pub(crate) use wording::{quoted, shown, unknown};
 

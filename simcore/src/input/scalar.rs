@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 use super::InputError;
-use super::schema::choices;
+use super::keywords::{choices, limits};
 use super::wording::mismatch;
 use crate::time::Duration;
 
@@ -53,16 +53,6 @@ fn whole(number: Number) -> Option<Number> {
 /// A number with a fraction is not taken as text, since YAML has already turned `1.10` into `1.1`.
 fn text(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned).or_else(|| (!value.is_f64()).then(|| value.to_string()))
-}
-
-/// The inclusive limits that a schema states, or that its integer type implies.
-pub(super) fn limits(schema: &Value) -> (Option<f64>, Option<f64>) {
-    let implied = match schema["format"].as_str() {
-        Some("uint32") => (None, Some(u32::MAX.into())),
-        Some("int32") => (Some(i32::MIN.into()), Some(i32::MAX.into())),
-        _ => (None, None),
-    };
-    (schema["minimum"].as_f64().or(implied.0), schema["maximum"].as_f64().or(implied.1))
 }
 
 fn in_range(number: &Number, schema: &Value) -> bool {

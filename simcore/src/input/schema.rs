@@ -5,6 +5,7 @@
 
 use serde_json::{Map, Value};
 
+use super::keywords::{branches, choices, list, types};
 use super::wording::{self, mismatch};
 use super::{InputError, scalar, union};
 
@@ -14,38 +15,23 @@ pub(crate) fn conform(value: &Value, schema: &Value) -> Result<Value, InputError
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Checker<'s> {
+struct Checker<'s> {
     root: &'s Value,
 }
 
-/// The JSON types that a schema allows; none means any.
-pub(super) fn types(schema: &Value) -> Vec<&str> {
-    match &schema["type"] {
-        Value::Array(types) => types.iter().filter_map(Value::as_str).collect(),
-        other => other.as_str().into_iter().collect(),
-    }
-}
-
-pub(super) fn list<'s>(schema: &'s Value, key: &str) -> &'s [Value] {
-    schema[key].as_array().map_or(&[], Vec::as_slice)
-}
-
-/// The values that a schema lists as its only choices.
-pub(super) fn choices(schema: &Value) -> impl Iterator<Item = &Value> {
-    list(schema, "enum").iter().chain(schema.get("const"))
-}
-
 impl<'s> Checker<'s> {
-    pub fn resolve(self, schema: &'s Value) -> &'s Value {
+    fn resolve(self, schema: &'s Value) -> &'s Value {
         let target = schema["$ref"].as_str().and_then(|link| self.root.pointer(link.strip_prefix('#')?));
         target.unwrap_or(schema)
     }
 
-    pub fn check(self, value: &Value, schema: &'s Value) -> Result<Value, InputError> {
+    fn check(self, value: &Value, schema: &'s Value) -> Result<Value, InputError> {
         let schema = self.resolve(schema);
-        let branches = union::branches(schema);
+        let branches: Vec<_> = branches(schema).into_iter().map(|branch| self.resolve(branch)).collect();
         if !branches.is_empty() {
-            return union::check(self, value, &branches, schema);
+            return union::check(value, branches, schema, |form| {
+                Checker { root: self.root }.check(value, form)
+            });
         }
         let types = types(schema);
         let allows = |name| types.contains(&name);

@@ -4,32 +4,20 @@
 use serde_json::Value;
 
 use super::InputError;
-use super::schema::{Checker, choices, conform, list, types};
+use super::keywords::{choices, list, types};
 use super::wording::mismatch;
 
-/// The forms of a union, with those of unions inside it; none if the schema is no union.
-pub(super) fn branches(schema: &Value) -> Vec<&Value> {
-    let direct = list(schema, "anyOf").iter().chain(list(schema, "oneOf"));
-    direct
-        .flat_map(|branch| Some(branches(branch)).filter(|inner| !inner.is_empty()).unwrap_or(vec![branch]))
-        .collect()
-}
-
-pub(super) fn check<'s>(
-    checker: Checker<'s>,
+/// `check_as` checks the value against one form.
+pub(super) fn check(
     value: &Value,
-    branches: &[&'s Value],
-    schema: &'s Value,
+    mut ranked: Vec<&Value>,
+    schema: &Value,
+    check_as: impl Fn(&Value) -> Result<Value, InputError>,
 ) -> Result<Value, InputError> {
-    let mut ranked: Vec<_> = branches.iter().map(|branch| checker.resolve(branch)).collect();
     ranked.sort_by_key(|branch| std::cmp::Reverse(likeness(value, branch)));
     let mut complaint = None;
     for branch in ranked.iter().filter(|branch| types(branch) != ["null"] || value.is_null()) {
-        let outcome = match with_shared_keys(branch, schema) {
-            Some(merged) => conform(value, &merged),
-            None => checker.check(value, branch),
-        };
-        match outcome {
+        match check_as(with_shared_keys(branch, schema).as_ref().unwrap_or(branch)) {
             Ok(checked) => return Ok(checked),
             Err(error) => complaint = complaint.or(Some(error)),
         }

@@ -3,9 +3,7 @@
 use serde_json::Value;
 
 use super::InputError;
-use super::scalar::limits;
-use super::schema::{choices, list, types};
-use super::union::branches;
+use super::keywords::{branches, choices, limits, list, types};
 
 const LONGEST_QUOTE: usize = 60;
 const LONGEST_LIST: usize = 30;

@@ -124,5 +124,9 @@ fn read_image(path: &Path) -> Result<DynamicImage, Box<dyn std::error::Error>> {
     let decoder = reader.into_decoder()?;
     let (columns, rows) = decoder.dimensions();
     super::check_cell_count(columns.into(), rows.into())?;
+    // Deflate packs at most 1,032 bytes into one, and a byte holds at most eight pixels.
+    if u64::from(columns) * u64::from(rows) > 8 * 1032 * path.metadata()?.len() {
+        return Err(format!("the file is too short for its {columns} x {rows} pixels").into());
+    }
     Ok(DynamicImage::from_decoder(decoder)?)
 }

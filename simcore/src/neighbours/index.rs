@@ -3,8 +3,9 @@
 
 use rayon::prelude::*;
 
-use super::filter::{Columns, PADDING, Width};
+use super::filter::{Columns, PADDING};
 use super::lattice::Lattice;
+use super::width::Width;
 use crate::abi::Body;
 
 /// The tag of an empty slot, and the key of a body that is left out.
@@ -36,8 +37,6 @@ pub(crate) struct Index {
     /// Where each key's slots start, and then where the last one's end.
     pub(super) starts: Vec<u32>,
     pub(super) columns: Columns,
-    /// Scratch space: the key of each row.
-    keys: Vec<u32>,
     /// Scratch space: the row of each seat.
     by_seat: Vec<u32>,
     /// How many slots single moves have shifted since the last fill.
@@ -46,16 +45,16 @@ pub(crate) struct Index {
 
 impl Index {
     pub fn new(purpose: Purpose, width: Width, lattice: Lattice) -> Self {
-        let (starts, columns, keys, by_seat) = Default::default();
-        Self { purpose, width, lattice, starts, columns, keys, by_seat, shifted: 0 }
+        let (starts, columns, by_seat) = Default::default();
+        Self { purpose, width, lattice, starts, columns, by_seat, shifted: 0 }
     }
 
     /// Sorts all bodies afresh. With `roomy`, it leaves holes for single moves to use.
     pub fn fill(&mut self, bodies: &[Body], roomy: bool, parallel: bool) {
         self.shifted = 0;
-        self.find_keys(bodies, parallel);
-        self.count_keys(roomy);
-        let Self { starts, keys, by_seat, columns: Columns { xs, ys, zs, tags }, .. } = self;
+        let keys = &self.find_keys(bodies, parallel)[..];
+        self.count_keys(keys, roomy);
+        let Self { starts, by_seat, columns: Columns { xs, ys, zs, tags }, .. } = self;
         let mut next_slot = |key: u32| {
             let cursor = &mut starts[key as usize + 1];
             std::mem::replace(cursor, *cursor + 1) as usize
@@ -75,7 +74,7 @@ impl Index {
         } else {
             // Rows lie nearly in the order of their cells, so this order keeps to the cache.
             (0..)
-                .zip(&*keys)
+                .zip(keys)
                 .filter(|(_, key)| **key != HOLE)
                 .for_each(|(row, &key)| tags[next_slot(key)] = row);
             xs.resize(tags.len(), 0.0);
@@ -98,20 +97,20 @@ impl Index {
             .for_each(|tag| *tag = new_rows.get(*tag as usize).copied().unwrap_or(HOLE));
     }
 
-    fn find_keys(&mut self, bodies: &[Body], parallel: bool) {
+    /// The key of each row. The list is not kept, so that its memory serves others between fills.
+    fn find_keys(&self, bodies: &[Body], parallel: bool) -> Vec<u32> {
         let (lattice, purpose) = (self.lattice, self.purpose);
         let key = |body: &Body| if purpose.holds(body) { lattice.key(body.position) } else { HOLE };
         if parallel {
-            bodies.par_iter().with_min_len(BLOCK).map(key).collect_into_vec(&mut self.keys);
+            bodies.par_iter().with_min_len(BLOCK).map(key).collect()
         } else {
-            self.keys.clear();
-            self.keys.extend(bodies.iter().map(key));
+            bodies.iter().map(key).collect()
         }
     }
 
     /// The first half of a counting sort. It leaves every slot a hole.
-    fn count_keys(&mut self, roomy: bool) {
-        let Self { starts, keys, columns, .. } = self;
+    fn count_keys(&mut self, keys: &[u32], roomy: bool) {
+        let Self { starts, columns, .. } = self;
         starts.clear();
         starts.resize(self.lattice.keys() + 1, 0);
         keys.iter().filter(|&&key| key != HOLE).for_each(|&key| starts[key as usize + 1] += 1);

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::filter::Width;
 use super::index::{Index, Purpose};
 use super::lattice::Lattice;
+use super::width::Width;
 use crate::abi::Body;
 
 pub(crate) struct Locator {

@@ -8,12 +8,14 @@ mod locator;
 mod query;
 #[cfg(target_arch = "x86_64")]
 mod simd;
+mod width;
 
-pub(crate) use filter::{Hits, Radius, Width};
+pub(crate) use filter::{Hits, Radius};
 pub(crate) use index::{Index, Purpose};
 pub(crate) use lattice::Lattice;
 pub(crate) use locator::Locator;
 pub(crate) use query::Askers;
+pub(crate) use width::Width;
 
 /// Asks for an item's cache line ahead of its use, if there is such an item.
 #[inline]

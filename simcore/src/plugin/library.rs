@@ -4,6 +4,7 @@
 //! code runs, and catches a truncated file, which the system's loader answers with SIGBUS.
 
 use std::error::Error;
+use std::mem::offset_of;
 use std::path::{Path, PathBuf};
 
 use object::{Architecture, FileKind, NameOrOrdinal, Object, ObjectSegment};
@@ -61,7 +62,7 @@ pub(super) fn open(path: &Path, file: &Path) -> Result<Vec<&'static PluginTable>
     let table = |entry: &String| {
         // SAFETY: by the ABI a symbol with this name is a table, and the library is never unloaded.
         let table = unsafe { &**library.get::<*const PluginTable>(entry.as_str()).map_err(refused)? };
-        if table.size < size_of::<PluginTable>() {
+        if table.size < FIRST_PLUGIN_TABLE {
             return Err(LoadError::Faulty { origin: path.display().to_string(), reason: TOO_SMALL.into() });
         }
         if table.revision > REVISION {
@@ -77,8 +78,38 @@ pub(super) fn open(path: &Path, file: &Path) -> Result<Vec<&'static PluginTable>
 
 const TOO_SMALL: &str = "a table is smaller than the ABI lays down";
 
-pub(super) fn check_size(table: &ComponentTable) -> Result<(), String> {
-    if table.size < size_of::<ComponentTable>() { Err(TOO_SMALL.into()) } else { Ok(()) }
+/// The sizes in revision 0. A field that is added later may be read only where `size` covers it.
+const FIRST_PLUGIN_TABLE: usize = offset_of!(PluginTable, components) + 2 * size_of::<usize>();
+const FIRST_COMPONENT_TABLE: usize = offset_of!(ComponentTable, release) + size_of::<usize>();
+
+/// Refuses what a table written in C can get wrong, where Rust's types would take it for granted.
+pub(super) fn checked(entry: &'static &'static ComponentTable) -> Result<&'static ComponentTable, String> {
+    fn is_null<T>(field: *const T) -> bool {
+        // SAFETY: each field that is asked about is one pointer, within the table's size.
+        unsafe { field.cast::<usize>().read() == 0 }
+    }
+    macro_rules! require {
+    ($table:expr, $($field:ident),*) => {$(
+        if is_null(&raw const $table.$field) {
+            return Err(concat!("`", stringify!($field), "` is null in one of its tables").into());
+        }
+    )*};
+}
+    if is_null(entry) {
+        return Err("one of its components is null".into());
+    }
+    let table = *entry;
+    if table.size < FIRST_COMPONENT_TABLE {
+        return Err(TOO_SMALL.into());
+    }
+    require!(table, describe, create, destroy, run, state, message, release);
+    for values in [table.state, table.message] {
+        require!(values, save, load);
+        if !values.align.is_power_of_two() || values.stride % values.align != 0 {
+            return Err("a value's `align` must be a power of two that divides its `stride`".into());
+        }
+    }
+    Ok(table)
 }
 
 /// Binds every symbol at once, so that a missing one is an error now and not a crash later.

@@ -63,8 +63,8 @@ impl Registry {
     fn add(&mut self, plugin: &'static PluginTable, origin: &Origin) -> Result<(), LoadError> {
         let is_loaded = |origin: &Origin| matches!(origin, Origin::Library(_));
         for table in plugin.components.foreign() {
-            let component = library::check_size(table)
-                .and_then(|()| Component::new(table, origin.clone()))
+            let component = library::checked(table)
+                .and_then(|table| Component::new(table, origin.clone()))
                 .map_err(|reason| LoadError::Faulty { origin: origin.to_string(), reason })?;
             let name = component.name().to_owned();
             match self.components.get(&name).map(Component::origin) {

@@ -42,7 +42,7 @@ pub(crate) trait Services {
     fn number(&self, seat: u32) -> u64;
     fn text(&self, draft: usize, seat: u32, key: u64) -> &str;
     fn set_text(&mut self, draft: usize, key: u64, text: &str);
-    fn send(&mut self, draft: usize, to: &Address, kind: u64, bytes: &[u8]) -> bool;
+    fn send(&mut self, draft: usize, to: &Address, bytes: &[u8]) -> bool;
     fn set_timer(&mut self, draft: usize, timer: Timer, after: Duration, period: Duration);
     fn cancel_timer(&mut self, draft: usize, timer: Timer);
     fn may_be_heard(&mut self, draft: usize) -> bool;
@@ -90,7 +90,7 @@ host_functions! {
         lend(draft, engine.neighbours(draft), out);
     }
 
-    fn near(draft: usize, place: &mut Vec3, radius: f64, out: *mut Found) {
+    fn nearby(draft: usize, place: &mut Vec3, radius: f64, out: *mut Found) {
         lend(draft, engine.near(draft, place, radius), out);
     }
 
@@ -174,8 +174,8 @@ host_functions! {
         engine.set_text(draft, key, &text.text());
     }
 
-    fn send(draft: usize, to: &Address, kind: u64, bytes: Slice<u8>) -> bool {
-        engine.send(draft, to, kind, bytes.foreign())
+    fn send(draft: usize, to: &Address, bytes: Slice<u8>) -> bool {
+        engine.send(draft, to, bytes.foreign())
     }
 
     fn set_timer(draft: usize, timer: Timer, after: Duration, period: Duration) {

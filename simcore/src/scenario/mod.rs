@@ -1,6 +1,8 @@
 //! Scenario files: from YAML to a world that is ready to run.
 
 mod agents;
+#[cfg(feature = "check")]
+pub(crate) mod check_section;
 mod choice;
 mod error;
 mod faults;
@@ -12,14 +14,15 @@ mod schema;
 mod society;
 mod space;
 mod summary;
-mod sweep;
+pub(crate) mod sweep;
+pub(crate) mod varying;
 
 use std::path::{Path, PathBuf};
 
 pub use error::ScenarioError;
 pub use run::{Run, StopReason};
 pub use summary::{ObjectiveSummary, Summary, Timing};
-pub use sweep::Sweep;
+use sweep::Sweep;
 
 use crate::checkpoint::Checkpoint;
 use crate::document::{Document, FileError};
@@ -51,6 +54,7 @@ impl Scenario {
     }
 
     /// Takes [`values`](Self::values) as if they were in the file at `path`, which need not exist.
+    #[doc(hidden)]
     pub fn from_values(values: serde_json::Value, path: impl Into<PathBuf>) -> Self {
         Self::of(Document::of(String::new(), values, &path.into()))
     }
@@ -83,22 +87,26 @@ impl Scenario {
     }
 
     /// The registry with the scenario's own plugins loaded into it. Crate folders are built if stale.
+    #[doc(hidden)]
     pub fn load_plugins(&self, registry: &Registry) -> Result<Registry, FileError> {
         let mut reader = Reader::new(&self.document, registry);
         reader.load_plugins().map(|()| reader.registry).map_err(|error| self.document.explain(error))
     }
 
     /// The scenario's values, with the changes made to them.
+    #[doc(hidden)]
     pub fn values(&self) -> &serde_json::Value {
         &self.document.tree
     }
 
     /// Those values as YAML.
+    #[doc(hidden)]
     pub fn to_yaml(&self) -> String {
         crate::document::print(self.values())
     }
 
     /// Makes its space alone, which needs no plugin.
+    #[doc(hidden)]
     pub fn space(&self) -> Result<Box<dyn Space>, ScenarioError> {
         let read = space::read(&mut self.values()["space"].clone(), &self.document, &mut Findings::default());
         read.map_err(|mistake| self.explain(mistake.under("space")))
@@ -112,6 +120,7 @@ impl Scenario {
     }
 
     /// What its `sweep` section asks for.
+    #[doc(hidden)]
     pub fn sweep(&self) -> Result<Sweep, FileError> {
         let sweep = match &self.document.tree["sweep"] {
             serde_json::Value::Null => {
@@ -123,6 +132,7 @@ impl Scenario {
     }
 
     /// The scenario with the values of one of a sweep's combinations.
+    #[doc(hidden)]
     pub fn combination(&self, sweep: &Sweep, combination: usize) -> Result<Self, FileError> {
         let mut scenario = self.clone();
         for (path, value) in sweep.changes(combination) {

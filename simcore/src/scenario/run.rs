@@ -106,6 +106,7 @@ impl Run {
     }
 
     /// The scenario's values, with every default filled in and every path absolute.
+    #[doc(hidden)]
     pub fn resolved_values(&self) -> &Value {
         &self.plan.resolved
     }
@@ -165,17 +166,20 @@ impl Run {
 
     /// Whether the `record` section asks for the current state. Without ticks, it counts instants.
     /// A recorder adds the final state whatever this says.
+    #[doc(hidden)]
     pub fn is_recorded(&self) -> bool {
         self.state_number
             .is_some_and(|number| number >= self.plan.record_from && number % self.plan.record_every == 0)
     }
 
     /// The ticks between checkpoints, if the scenario asks for any.
+    #[doc(hidden)]
     pub fn checkpoint_every(&self) -> Option<u64> {
         self.plan.checkpoint_every
     }
 
     /// The tick, or in a run without ticks the number of instants after time 0.
+    #[doc(hidden)]
     pub fn progress(&self) -> u64 {
         self.world
             .clock()
@@ -184,6 +188,7 @@ impl Run {
     }
 
     /// Whether the `checkpoint` section asks for the current state.
+    #[doc(hidden)]
     pub fn is_checkpoint_due(&self) -> bool {
         self.state_number
             .zip(self.plan.checkpoint_every)
@@ -219,6 +224,7 @@ impl Run {
     }
 
     /// The files that the scenario made it read, beside plugins.
+    #[doc(hidden)]
     pub fn files(&self) -> &[PathBuf] {
         &self.plan.findings.files
     }

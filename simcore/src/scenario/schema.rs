@@ -46,7 +46,7 @@ pub(super) fn schema(registry: &Registry) -> Value {
     keys["sweep"]["anyOf"] = section::<SweepSection>();
     #[cfg(feature = "check")]
     {
-        keys["check"]["anyOf"] = section::<crate::check::CheckSection>();
+        keys["check"]["anyOf"] = section::<super::check_section::CheckSection>();
     }
     for (key, forms) in
         [("communication", communication), ("objective", objective), ("environment", environment)]

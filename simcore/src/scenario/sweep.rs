@@ -7,13 +7,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::varying::{is_fixed, quantity};
 use crate::input::{self, InputError, shown};
 use crate::time::Duration;
 
 const MOST_COMBINATIONS: usize = 100_000;
 const MOST_RUNS: u64 = 100_000_000;
-/// Top-level keys that a sweep cannot vary.
-const FIXED: [&str; 5] = ["seed", "plugins", "sweep", "check", "version"];
 
 crate::params! {
     /// Runs for every combination of some values, each with the same seeds.
@@ -57,7 +56,7 @@ impl Sweep {
         }
         let paths = section["vary"].as_object().into_iter().flat_map(|vary| vary.keys());
         let axis = |path: &String| {
-            if FIXED.contains(&path.split(['.', '[']).next().unwrap_or_default()) {
+            if is_fixed(path) {
                 return Err(InputError::of_key(
                     path,
                     "a sweep cannot vary this; its seeds come from `seeds`",
@@ -82,6 +81,11 @@ impl Sweep {
     /// The number of combinations.
     pub fn combinations(&self) -> usize {
         self.axes.iter().map(|(_, values)| values.len()).product()
+    }
+
+    /// An axis's values as numbers, if all are numbers or durations.
+    pub fn numbers(values: &[Value]) -> Option<Vec<f64>> {
+        values.iter().map(|value| quantity(value).map(|(number, _)| number)).collect()
     }
 
     /// The index of each axis's value in a combination. The last axis changes fastest.
@@ -132,12 +136,10 @@ impl Steps {
     /// Counts in whole units of the last decimal place, so that 0.1 three times is 0.3.
     fn values(self) -> Result<Vec<Value>, InputError> {
         let written = [self.from, self.to, self.step.unwrap_or(1.into())];
-        let plain = |value: &Value| value.as_f64().or_else(|| value.as_str()?.replace('_', "").parse().ok());
-        let is_time = written.iter().any(|value| plain(value).is_none());
+        let is_time = written.iter().filter_map(quantity).any(|(_, is_time)| is_time);
         let mut decimals = Vec::new();
         for (key, value) in ["from", "to", "step"].into_iter().zip(&written) {
-            let number =
-                plain(value).or_else(|| Some(value.as_str()?.parse::<Duration>().ok()?.as_secs_f64()));
+            let number = quantity(value).map(|(number, _)| number);
             let expected =
                 || InputError::at(key, format!("expected a number or a duration, found {}", shown(value)));
             decimals.push(number.ok_or_else(expected)?.to_string());

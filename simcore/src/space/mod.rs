@@ -97,6 +97,7 @@ impl dyn Space {
 
 /// How a move ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Travel {
     /// It went all the way, to this place.
     Arrived(Vec3),

@@ -83,7 +83,7 @@ impl Activation {
             casts[phase.unwrap_or(self.groups.len())].push(group);
         }
         casts.retain(|groups| !groups.is_empty());
-        Ok(Turns { order: self.order, phases: casts, random })
+        Ok(Turns { order: self.order, phases: casts, key: random.key })
     }
 }
 
@@ -92,7 +92,8 @@ pub(super) struct Turns {
     pub order: Order,
     /// The groups that act in each part of a tick.
     pub phases: Vec<Vec<GroupId>>,
-    random: Random,
+    /// That of the stream from which each tick's order derives.
+    key: u64,
 }
 
 impl Turns {
@@ -121,6 +122,6 @@ impl Turns {
     }
 
     pub fn random_for(&self, tick: u64, phase: usize) -> Random {
-        self.random.numbered(tick).numbered(phase as u64)
+        Random::new(self.key).numbered(tick).numbered(phase as u64)
     }
 }

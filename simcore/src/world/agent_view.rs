@@ -1,6 +1,6 @@
 //! One agent, as code outside the world sees it.
 
-use super::instant::Engine;
+use super::parts::Engine;
 use crate::abi::Body;
 use crate::agent::Agent;
 use crate::attribute::stored::Storable;

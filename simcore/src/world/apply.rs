@@ -1,6 +1,6 @@
 //! Lets what was asked for take effect, and lets go of the dead.
 
-use super::instant::Engine;
+use super::parts::Engine;
 use super::placement::start_stream;
 use crate::engine::births::Birth;
 use crate::engine::error::RunError;

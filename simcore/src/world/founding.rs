@@ -2,11 +2,11 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::instant::Engine;
 use super::names::Columns;
+use super::parts::Engine;
 use super::placement::{Placer, start_stream};
 use super::{Activation, Communication, Group, World};
-use crate::abi::{Cues, GroupFacts, Hook, Span, Trouble};
+use crate::abi::{Body, Cues, GroupFacts, Hook, Span, Trouble};
 use crate::checkpoint::CheckpointError;
 use crate::engine::cast::Cast;
 use crate::engine::crowd::Crowd;
@@ -94,7 +94,6 @@ impl Description {
                 .unwrap_or_default(),
             swarm,
             faults,
-            turns,
             keepers,
             random,
             timers: Default::default(),
@@ -112,7 +111,7 @@ impl Description {
                     .map_err(|failure| blame(failure, &engine.swarm, &["objective"]))?,
             );
         }
-        Ok(World { engine, columns, failure: None })
+        Ok(World { engine, turns, columns, failure: None })
     }
 
     fn clock(&self) -> Result<Clock, InputError> {
@@ -157,6 +156,13 @@ impl Description {
             roles
                 .and_then(|()| columns.add_group(&group.roles))
                 .map_err(|error| here(error.under("algorithm")))?;
+        }
+        // An agent takes the room of about three bodies. Asking for that now turns an abort into an error.
+        if std::hint::black_box(&mut Vec::<Body>::new()).try_reserve_exact(3 * agents).is_err() {
+            return Err(InputError::at(
+                "agents",
+                format!("{agents} agents need more memory than the system grants"),
+            ));
         }
         if agents.saturating_mul(columns.attributes.len()) > u32::MAX as usize {
             return Err(InputError::at(

@@ -2,76 +2,17 @@
 
 use super::activation::{Order, Turns};
 use super::agent_view::AgentView;
-use crate::abi::{DueTimer, Hook};
-use crate::engine::cast::Cast;
-use crate::engine::effects::{Failure, Requests};
+use super::parts::{Engine, Scratch};
+use crate::abi::Hook;
 use crate::engine::error::RunError;
-use crate::engine::faults::Faults;
-use crate::engine::goal::Goal;
-use crate::engine::journal::{Journal, NO_AGENT};
-use crate::engine::keepers::Keepers;
-use crate::engine::post::{Arrivals, Inboxes, Post, Surroundings};
-use crate::engine::proximity::Proximity;
-use crate::engine::solo::Solo;
+use crate::engine::journal::NO_AGENT;
+use crate::engine::post::Surroundings;
 use crate::engine::stage::{Delivery, Script};
-use crate::engine::swarm::Swarm;
-use crate::engine::timers::Timers;
-use crate::random::Random;
+use crate::engine::tidy;
 use crate::time::Time;
 
-pub(super) struct Engine {
-    pub swarm: Swarm,
-    pub cast: Cast,
-    pub timers: Timers,
-    pub post: Post,
-    pub faults: Faults,
-    pub proximity: Proximity,
-    pub turns: Turns,
-    pub keepers: Option<Keepers>,
-    pub goal: Option<Goal>,
-    pub journal: Journal,
-    /// The stream from which all others derive.
-    pub random: Random,
-    /// What waits for the next Apply.
-    pub pending: Requests,
-    /// How many of the dead were kept at the last clearing, for a message or a notice.
-    pub dead_still_needed: usize,
-    pub timers_fired: u64,
-    pub scratch: Scratch,
-}
-
-/// Buffers that rounds reuse.
-#[derive(Default)]
-pub(super) struct Scratch {
-    due_timers: Vec<(u32, DueTimer)>,
-    arrivals: Arrivals,
-    inboxes: Inboxes,
-    line: Vec<u32>,
-}
-
 impl Engine {
-    #[inline]
-    fn next_tick(&self) -> Option<Time> {
-        let clock = self.swarm.clock;
-        clock.tick_length().map(|length| Time::ZERO + length * (clock.tick() + 1))
-    }
-
-    #[inline]
-    pub fn next_event(&self) -> Option<Time> {
-        let unsent = (!self.post.outbox.letters.is_empty()).then_some(self.swarm.clock.now());
-        let events = [unsent, self.next_tick(), self.faults.next(), self.timers.next(), self.post.next()];
-        let first = events.iter().fold(Time::NEVER, |first, event| first.min(event.unwrap_or(Time::NEVER)));
-        (first < Time::NEVER).then_some(first)
-    }
-
-    /// The objective, the environment and the communication model.
-    pub fn solos(&self) -> impl Iterator<Item = &Solo> {
-        let overseers =
-            self.goal.iter().map(|goal| &goal.solo).chain(self.keepers.iter().map(|keepers| &keepers.solo));
-        overseers.chain([self.post.model()])
-    }
-
-    pub fn run_instant(&mut self, now: Time) -> Result<(), RunError> {
+    pub fn run_instant(&mut self, now: Time, turns: &Turns) -> Result<(), RunError> {
         let is_tick = self.next_tick() == Some(now);
         self.swarm.clock.now = now;
         self.swarm.clock.tick += u64::from(is_tick);
@@ -84,7 +25,7 @@ impl Engine {
         }
         self.handle_what_is_due(&mut rounds)?;
         if is_tick {
-            self.tick()?;
+            self.tick(turns)?;
         } else if self.swarm.clock.tick_length().is_none() {
             self.judge()?;
         }
@@ -92,19 +33,19 @@ impl Engine {
     }
 
     /// A tick that uses the pool runs on it whole, since each hand-over to it costs a wake-up.
-    fn tick(&mut self) -> Result<(), RunError> {
+    fn tick(&mut self, turns: &Turns) -> Result<(), RunError> {
         // For agents that act in turn, threads help only to sort a very large swarm.
-        let at_once = self.swarm.population.living
-            / if matches!(self.turns.order, Order::Synchronous) { 1 } else { 32 };
+        let at_once =
+            self.swarm.population.living / if matches!(turns.order, Order::Synchronous) { 1 } else { 32 };
         match self.cast.workers.pool(at_once).cloned() {
-            Some(pool) => pool.install(|| self.run_phases(true)),
-            None => self.run_phases(false),
+            Some(pool) => pool.install(|| self.run_phases(turns, true)),
+            None => self.run_phases(turns, false),
         }
     }
 
-    fn run_phases(&mut self, parallel: bool) -> Result<(), RunError> {
-        self.begin_tick(parallel);
-        self.act()?;
+    fn run_phases(&mut self, turns: &Turns, parallel: bool) -> Result<(), RunError> {
+        self.begin_tick(turns, parallel);
+        self.act(turns)?;
         self.step_environment()?;
         if let Some(goal) = &mut self.goal {
             goal.step(&self.swarm).map_err(|failure| failure.into_error(&self.swarm))?;
@@ -115,31 +56,31 @@ impl Engine {
         Ok(())
     }
 
-    fn begin_tick(&mut self, parallel: bool) {
+    fn begin_tick(&mut self, turns: &Turns, parallel: bool) {
         let swarm = &mut self.swarm;
-        if let Some(new_rows) = swarm.prepare_tick(parallel) {
+        if let Some(new_rows) = tidy::prepare_tick(swarm, parallel) {
             self.post.follow_rows(&new_rows, &swarm.population);
             drop(new_rows);
             self.cast.repack(swarm);
         }
         self.proximity.begin_tick(swarm.population.rows.len(), &self.journal);
-        swarm.begin_tick(self.turns.is_all_at_once(), self.faults.is_calm());
+        swarm.begin_tick(turns.is_all_at_once(), self.faults.is_calm());
     }
 
     /// Sense, Act and Apply: for all agents at once, or for one after another.
-    fn act(&mut self) -> Result<(), RunError> {
+    fn act(&mut self, turns: &Turns) -> Result<(), RunError> {
         let first_newborn = self.swarm.population.rows.len() as u32;
         self.cast.prepare(&self.swarm).map_err(|failure| self.error(failure))?;
-        if self.turns.is_all_at_once() {
+        if turns.is_all_at_once() {
             self.proximity.sense(&self.swarm, 0..first_newborn, &mut self.journal);
             let script = Script::Tick { notices: self.proximity.notices() };
             self.cast.run_all(&mut self.swarm, script).map_err(|failure| self.error(failure))?;
             self.apply()?;
         } else {
             let mut line = std::mem::take(&mut self.scratch.line);
-            for phase in 0..self.turns.phases.len() {
-                self.turns.list(phase, &self.swarm.population, first_newborn, &mut line);
-                self.act_in_phase(phase, &mut line)?;
+            for phase in 0..turns.phases.len() {
+                turns.list(phase, &self.swarm.population, first_newborn, &mut line);
+                self.act_in_phase(turns, phase, &mut line)?;
             }
             self.scratch.line = line;
         }
@@ -147,9 +88,9 @@ impl Engine {
         Ok(())
     }
 
-    fn act_in_phase(&mut self, phase: usize, seats: &mut [u32]) -> Result<(), RunError> {
-        let random = self.turns.random_for(self.swarm.clock.tick(), phase);
-        match &self.turns.order {
+    fn act_in_phase(&mut self, turns: &Turns, phase: usize, seats: &mut [u32]) -> Result<(), RunError> {
+        let random = turns.random_for(self.swarm.clock.tick(), phase);
+        match &turns.order {
             Order::Synchronous => return self.act_together(seats),
             Order::Sequential => {}
             Order::Random => random.shuffle(seats),
@@ -244,9 +185,5 @@ impl Engine {
         self.cast.run_some(swarm, &mut inboxes.rows, script).map_err(|failure| failure.into_error(swarm))?;
         self.post.finish(arrivals);
         Ok(())
-    }
-
-    pub fn error(&self, failure: Failure) -> RunError {
-        failure.into_error(&self.swarm)
     }
 }

@@ -11,6 +11,7 @@ mod inspect;
 mod instant;
 mod link;
 mod names;
+mod parts;
 mod placement;
 pub(crate) mod saving;
 
@@ -28,8 +29,8 @@ use crate::engine::journal::{Event, Topic};
 use crate::id::AgentId;
 use crate::space::{Continuous, Space};
 use crate::time::{Duration, Time};
-use instant::Engine;
 use names::Columns;
+use parts::Engine;
 
 /// Agents in a space, on a clock, with a radio and perhaps an objective.
 ///
@@ -37,6 +38,7 @@ use names::Columns;
 /// and [`step_by`](Self::step_by) mix freely, and how a span is cut into calls never changes the result.
 pub struct World {
     engine: Engine,
+    turns: activation::Turns,
     columns: Columns,
     failure: Option<RunError>,
 }
@@ -102,7 +104,9 @@ impl World {
     fn step_to(&mut self, end: Time) -> Result<Report, RunError> {
         let (clock, messages, timers) = (self.clock(), self.messages(), self.engine.timers_fired);
         while let Some(instant) = self.next_event().filter(|&instant| instant <= end) {
-            self.engine.run_instant(instant).inspect_err(|error| self.failure = Some(error.clone()))?;
+            self.engine
+                .run_instant(instant, &self.turns)
+                .inspect_err(|error| self.failure = Some(error.clone()))?;
         }
         self.engine.swarm.clock.now = end;
         Ok(Report {

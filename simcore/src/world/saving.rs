@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::instant::Engine;
+use super::parts::Engine;
 use super::{BuildError, World, WorldBuilder};
 use crate::abi::Body;
 use crate::checkpoint::{Checkpoint, CheckpointError, Loader, Saver, sound};
@@ -66,7 +66,9 @@ impl World {
             (0..members).try_for_each(|_| load_member(role, saved))?;
         }
         engine.journal.events.clear();
-        Ok(())
+        let clock = engine.swarm.clock;
+        let ticks = clock.tick_length().map_or(0, |length| clock.now().as_nanos() / length.as_nanos());
+        sound(clock.tick() == ticks && engine.next_event().is_none_or(|next| next >= clock.now()))
     }
 }
 

@@ -126,3 +126,10 @@ pub fn assert_current(file: &str, contents: &str) {
     let is_current = std::fs::read_to_string(path).unwrap().lines().eq(contents.lines());
     assert!(is_current, "{file} is out of date; run this test with DUNLIN_REGENERATE=1");
 }
+
+/// The contents of a page's code blocks in one language.
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(dunlin_tests::root().join(page)).unwrap();
+    let fenced = text.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(String::from).collect()
+}

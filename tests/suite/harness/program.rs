@@ -55,6 +55,27 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Compiles C into `NAME.so`.
+    pub fn compile(&self, name: &str, source: &str, flags: &[&str]) {
+        self.write("source.c", source);
+        let mut compiler = Command::new("cc");
+        compiler.args(["-shared", "-fPIC", "source.c", "-o", &format!("{name}.so")]).args(flags);
+        assert!(compiler.current_dir(self.0.path()).status().unwrap().success());
+    }
+
+    /// A copy of one of the repository's folders.
+    pub fn copy_in(&self, from: &str, to: &str) {
+        std::fs::create_dir_all(self.path(to)).unwrap();
+        for entry in dunlin_tests::root().join(from).read_dir().unwrap().flatten() {
+            let [from, to] = [from, to].map(|folder| format!("{folder}/{}", entry.file_name().display()));
+            if entry.path().is_dir() {
+                self.copy_in(&from, &to)
+            } else {
+                self.write(&to, std::fs::read(entry.path()).unwrap())
+            }
+        }
+    }
+
     /// Starts a command, and kills it outright once it has got so far. False if it ended first.
     pub fn kill_when(&self, arguments: &[&str], has_got_far: impl Fn() -> bool) -> bool {
         let mut child = self.command(arguments).arg("--quiet").spawn().unwrap();

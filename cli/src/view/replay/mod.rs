@@ -12,7 +12,8 @@ use simcore::scenario::Scenario;
 
 use super::server::{Answer, Show};
 use crate::failure::Failure;
-use crate::manifest::{Manifest, SCENARIO, first_changed, hash_of};
+use crate::files::hash_of;
+use crate::manifest::{Manifest, SCENARIO, first_changed};
 use crate::output::{Output, counted};
 use crate::progress::Progress;
 use states::States;

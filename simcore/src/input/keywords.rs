@@ -1,0 +1,38 @@
+//! Reads the keywords of a JSON Schema.
+
+use serde_json::Value;
+
+/// The JSON types that a schema allows; none means any.
+pub(super) fn types(schema: &Value) -> Vec<&str> {
+    match &schema["type"] {
+        Value::Array(types) => types.iter().filter_map(Value::as_str).collect(),
+        other => other.as_str().into_iter().collect(),
+    }
+}
+
+pub(super) fn list<'s>(schema: &'s Value, key: &str) -> &'s [Value] {
+    schema[key].as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The values that a schema lists as its only choices.
+pub(super) fn choices(schema: &Value) -> impl Iterator<Item = &Value> {
+    list(schema, "enum").iter().chain(schema.get("const"))
+}
+
+/// The forms of a union, with those of unions inside it; none if the schema is no union.
+pub(super) fn branches(schema: &Value) -> Vec<&Value> {
+    let direct = list(schema, "anyOf").iter().chain(list(schema, "oneOf"));
+    direct
+        .flat_map(|branch| Some(branches(branch)).filter(|inner| !inner.is_empty()).unwrap_or(vec![branch]))
+        .collect()
+}
+
+/// The inclusive limits that a schema states, or that its integer type implies.
+pub(super) fn limits(schema: &Value) -> (Option<f64>, Option<f64>) {
+    let implied = match schema["format"].as_str() {
+        Some("uint32") => (None, Some(u32::MAX.into())),
+        Some("int32") => (Some(i32::MIN.into()), Some(i32::MAX.into())),
+        _ => (None, None),
+    };
+    (schema["minimum"].as_f64().or(implied.0), schema["maximum"].as_f64().or(implied.1))
+}
