@@ -280,3 +280,21 @@ fn the_order_of_keys_changes_nothing() {
         digest(start(&format!("agents: {{ {b}, {a} }}\n{head}")))
     );
 }
+
+#[test]
+fn whether_a_limit_is_passed_depends_on_neither_the_threads_nor_the_recording() {
+    let unheard = "agents: { a: { count: 40, sensing: 0, algorithm: beacon } }";
+    let grazing = "agents: { a: { count: 90, algorithm: sheep } }\nenvironment: grass";
+    for (agents, activation) in [(unheard, "synchronous"), (unheard, "random"), (grazing, "synchronous")] {
+        for (execution, events) in
+            executions().into_iter().flat_map(|execution| [(execution, "[]"), (execution, "[proximity]")])
+        {
+            let mut scenario = scenario(&format!(
+                "stop: {{ ticks: 1 }}\nspace: {{ type: grid, size: [999, 99] }}\nlimits: {{ messages: 30 }}\n\
+ activation: {activation}\nrecord: {{ events: {events} }}\n{agents}"
+            ));
+            let mut run = scenario.execution(execution).keep_events().start(&bundled()).unwrap();
+            assert!(run.finish().unwrap_err().to_string().contains("the limit of 30 messages"));
+        }
+    }
+}

@@ -4,6 +4,7 @@ use super::attributes::Attributes;
 use super::births::Birth;
 use super::commons::CellWrite;
 use super::error::RunError;
+use super::limits::Limits;
 use super::outbox::Outbox;
 use super::swarm::Swarm;
 use crate::abi::{Body, Trouble};
@@ -85,6 +86,28 @@ impl Requests {
             take_over(&mut self.deaths, &mut other.deaths);
             take_over(&mut self.births, &mut other.births);
         }
+    }
+
+    /// Each thread stops a flood of its own. This counts them all, so that it does not matter who ran what.
+    #[inline]
+    pub fn check_limits(&self, swarm: &Swarm) -> Result<(), RunError> {
+        let Limits { agents, messages, .. } = swarm.limits;
+        if self.births.len() > agents {
+            return Err(swarm.limit_passed("agents", agents, self.births.iter().map(|birth| birth.parent)));
+        }
+        if self.timers.len().max(self.cell_writes.len()).max(self.deaths.len()) > messages {
+            let askers = self
+                .timers
+                .iter()
+                .map(|order| order.seat)
+                .chain(self.cell_writes.iter().map(|write| write.seat));
+            return Err(swarm.limit_passed(
+                "messages",
+                messages,
+                askers.chain(self.deaths.iter().map(|death| death.0)),
+            ));
+        }
+        Ok(())
     }
 
     /// By the ids of those who asked, and then in the order of asking.

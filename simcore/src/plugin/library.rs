@@ -58,7 +58,7 @@ pub(super) fn open(path: &Path, file: &Path) -> Result<Vec<&'static PluginTable>
         path: path.into(),
         reason: error.source().map_or(error.to_string(), ToString::to_string),
     };
-    let library = Box::leak(Box::new(load_now(file).map_err(refused)?));
+    let library = std::mem::ManuallyDrop::new(load_now(file).map_err(refused)?);
     let table = |entry: &String| {
         // SAFETY: by the ABI a symbol with this name is a table, and the library is never unloaded.
         let table = unsafe { &**library.get::<*const PluginTable>(entry.as_str()).map_err(refused)? };

@@ -34,6 +34,7 @@ impl Engine {
     /// A newborn's `new` may ask for more, which makes a further round.
     fn grant_requests(&mut self) -> Result<(), RunError> {
         for _ in 0..=self.swarm.limits.rounds {
+            self.pending.check_limits(&self.swarm)?;
             self.pending.sort();
             self.set_timers()?;
             self.write_cells()?;

@@ -137,6 +137,14 @@ impl Engine {
     }
 
     fn dispatch(&mut self) -> Result<(), RunError> {
+        let (letters, limit) = (&self.post.outbox.letters, self.swarm.limits.messages);
+        if letters.len() > limit {
+            return Err(self.swarm.limit_passed(
+                "messages",
+                limit,
+                letters.iter().map(|letter| letter.sender),
+            ));
+        }
         self.post.dispatch(Surroundings {
             swarm: &self.swarm,
             faults: &self.faults,
