@@ -11,8 +11,13 @@ use crate::failure::Failure;
 
 pub const SEARCH_PATH: &str = "DUNLIN_PLUGIN_PATH";
 
-static BUNDLED: [&PluginTable; 4] =
-    [&dunlin_classic::PLUGIN, &dunlin_motion::PLUGIN, &dunlin_protocols::PLUGIN, &dunlin_search::PLUGIN];
+static BUNDLED: [&PluginTable; 5] = [
+    &dunlin_classic::PLUGIN,
+    &dunlin_motion::PLUGIN,
+    &dunlin_protocols::PLUGIN,
+    &dunlin_search::PLUGIN,
+    &dunlin_tasks::PLUGIN,
+];
 
 pub fn registry(named: &[PathBuf]) -> Result<Registry, Failure> {
     let mut registry = Registry::new();

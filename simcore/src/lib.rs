@@ -66,6 +66,8 @@ mod engine;
 #[cfg(feature = "host")]
 mod files;
 #[cfg(feature = "host")]
+mod navigation;
+#[cfg(feature = "host")]
 mod neighbours;
 #[cfg(feature = "host")]
 mod persist;
@@ -86,16 +88,16 @@ mod world;
 
 pub use abi::{ComponentTable, PluginTable};
 pub use api::{
-    Agent, Batch, CommunicationModel, Context, Environment, Habitat, Influence, Link, Met, Neighbour,
-    Neighbours, Newborn, News, Objective, Other, Overlay, Overview, Prepared, SavedState, Transmission, View,
-    Zone,
+    Agent, Batch, CommunicationModel, Context, Environment, Habitat, Influence, Item, ItemKind, Link, Met,
+    Neighbour, Neighbours, Newborn, News, Objective, Other, Overlay, Overview, Prepared, SavedState,
+    Transmission, View, Zone,
 };
 /// Sines, logarithms and the like that give the same bits on every platform, unlike those of `f64`.
 pub use libm as math;
 pub use values::{
     AgentId, Angle, Attribute, AttributeKind, AttributeType, Bounds, Clock, Declaration, Draw, Duration,
-    DurationError, Field, GroupId, Message, Parameters, Point, Random, Received, Refusal, SpaceKind, State,
-    Time, Timer, UnknownAgent, Vec3, xy,
+    DurationError, Field, GroupId, ItemId, ItemOutcome, ItemState, Message, Parameters, Point, Progress,
+    Random, Received, Refusal, SpaceKind, State, Time, Timer, UnknownAgent, Vec3, xy,
 };
 
 /// What only the `dunlin` binary needs. Like every hidden item, it may change in any release.
@@ -135,7 +137,7 @@ host! {
     pub use plugin::{Component, Instance, Kind, LoadError, Origin, Registry};
     pub use scenario::document::{Excerpt, FileError};
     pub use world::{
-        Activation, AgentView, BuildError, Communication, ControlError, Group, RayReading, Report, Start, World, WorldBuilder,
+        Activation, AgentView, BuildError, Communication, ControlError, Group, ItemView, Items, RayReading, Report, Start, World, WorldBuilder,
     };
 }
 
@@ -143,8 +145,8 @@ host! {
 pub mod prelude {
     pub use crate::{
         Agent, AgentId, Angle, Attribute, Batch, Bounds, CommunicationModel, Context, Declaration, Duration,
-        Environment, Field, GroupId, Habitat, Message, Met, Neighbour, Newborn, News, Objective, Other,
-        Overlay, Overview, Point, Prepared, Received, Refusal, SpaceKind, Time, Timer, Vec3, View,
-        export_plugin, math, params, xy,
+        Environment, Field, GroupId, Habitat, Item, ItemId, ItemOutcome, ItemState, Message, Met, Neighbour,
+        Newborn, News, Objective, Other, Overlay, Overview, Point, Prepared, Progress, Received, Refusal,
+        SpaceKind, Time, Timer, Vec3, View, export_plugin, math, params, xy,
     };
 }

@@ -50,9 +50,13 @@ pub const STANDARD: [&str; 4] = ["plugins/classic", "plugins/motion", "plugins/p
 /// The standard plugins, linked in.
 pub fn bundled() -> Registry {
     let mut registry = Registry::new();
-    for plugin in
-        [&dunlin_classic::PLUGIN, &dunlin_motion::PLUGIN, &dunlin_protocols::PLUGIN, &dunlin_search::PLUGIN]
-    {
+    for plugin in [
+        &dunlin_classic::PLUGIN,
+        &dunlin_motion::PLUGIN,
+        &dunlin_protocols::PLUGIN,
+        &dunlin_search::PLUGIN,
+        &dunlin_tasks::PLUGIN,
+    ] {
         registry.bundle(plugin).expect("the standard plugins are sound");
     }
     registry

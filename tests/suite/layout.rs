@@ -16,7 +16,7 @@ const SIMCORE_LAYERS: &[&[&str]] = &[
     &["export"],
     &["diagnostics", "files"],
     &["radio", "schema", "space"],
-    &["neighbours", "robot"],
+    &["navigation", "neighbours", "robot"],
     &["plugin"],
     &["engine"],
     &["persist"],

@@ -42,8 +42,8 @@ fn first_difference([first, second]: &[StoredTables; 2], table: &str) -> Result<
             None
         }
     };
-    let first_rows = first.open(table)?.map_while(readable);
-    let second_rows = second.open(table)?.map_while(readable);
+    let first_rows = first.open_if_there(table)?.into_iter().flatten().map_while(readable);
+    let second_rows = second.open_if_there(table)?.into_iter().flatten().map_while(readable);
     let difference = Difference::between(first_rows, second_rows);
     match read_error.take() {
         Some(failure) => Err(failure),

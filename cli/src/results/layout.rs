@@ -5,7 +5,11 @@ pub const SCENARIO: &str = "scenario.yaml";
 /// The hidden folder for locks, and for files that are not whole yet.
 pub const PRIVATE: &str = ".dunlin";
 
-pub const RUN_TABLES: [&str; 4] = ["agents", "metrics", "events", "objective"];
+pub const RUN_TABLES: [&str; 6] = ["agents", "metrics", "events", "objective", ITEMS, FIELDS];
+/// Every run has this many of the first tables, and the others only if it needs them.
+pub const USUAL_TABLES: usize = 4;
+pub const ITEMS: &str = "items";
+pub const FIELDS: &str = "fields";
 pub const SUMMARY: &str = "summary.json";
 pub const UNFINISHED: &str = "unfinished.json";
 pub const CHECKPOINTS: &str = "checkpoints";

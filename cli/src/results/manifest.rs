@@ -9,7 +9,7 @@ use simcore::AttributeKind;
 use super::components::Components;
 use super::layout::{
     CHECKPOINTS, JOURNALS, MANIFEST, REPORT, RUN_TABLES, SCENARIO, SLURM_JOB, SLURM_RUNS, SLURM_SCRIPT,
-    SUMMARY, SWEEP_PLAN, SWEEP_TABLES, UNFINISHED,
+    SUMMARY, SWEEP_PLAN, SWEEP_TABLES, UNFINISHED, USUAL_TABLES,
 };
 use super::version::{VERSION, read_json};
 use crate::failure::Failure;
@@ -31,6 +31,9 @@ pub struct Manifest {
     /// What each attribute of a run's agents holds, which a CSV file does not say.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attributes: Vec<(String, AttributeKind)>,
+    /// The side of the cells in the table of fields, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field_cell_side: Option<f64>,
     /// All that Dunlin has written here or is about to, and so may replace.
     #[serde(default)]
     pub written: BTreeSet<String>,
@@ -47,6 +50,7 @@ impl Manifest {
             copies: BTreeMap::new(),
             plugins: components.hashes()?,
             attributes: Vec::new(),
+            field_cell_side: None,
             written: BTreeSet::new(),
         })
     }
@@ -96,7 +100,15 @@ impl Manifest {
 
     pub fn list_run_files(&mut self) {
         self.written.extend([MANIFEST, SCENARIO, SUMMARY, UNFINISHED, CHECKPOINTS].map(String::from));
-        self.written.extend(RUN_TABLES.map(|table| self.format.file_name(table)));
+        self.written.extend(RUN_TABLES[..USUAL_TABLES].iter().map(|table| self.format.file_name(table)));
+    }
+
+    pub fn list_table(&mut self, table: &str) {
+        self.written.insert(self.format.file_name(table));
+    }
+
+    pub fn has_table(&self, table: &str) -> bool {
+        self.written.contains(&self.format.file_name(table))
     }
 
     pub fn list_sweep_files(&mut self, uses_slurm: bool) {

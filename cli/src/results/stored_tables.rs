@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::{RUN_TABLES, SUMMARY};
+use super::layout::{RUN_TABLES, SUMMARY, USUAL_TABLES};
 use super::manifest::Manifest;
 use super::unfinished::Unfinished;
 use crate::failure::Failure;
@@ -13,25 +13,39 @@ use crate::tables::{Format, TableReader};
 pub struct StoredTables {
     folder: PathBuf,
     format: Format,
+    /// Those that the run has.
+    names: Vec<&'static str>,
     pub has_ended: bool,
     unfinished: Option<Unfinished>,
 }
 
 impl StoredTables {
     pub fn of(folder: &Path) -> Result<Self, Failure> {
-        let format = match Manifest::read(folder)? {
+        let manifest = Manifest::read(folder)?;
+        let format = match &manifest {
             Some(manifest) => manifest.format,
             None if Format::Parquet.path(folder, RUN_TABLES[0]).is_dir() => Format::Parquet,
             None => Format::Csv,
         };
+        let is_there = |table: &&str| match &manifest {
+            Some(manifest) => manifest.has_table(table),
+            None => format.path(folder, table).exists(),
+        };
+        let (usual, others) = RUN_TABLES.split_at(USUAL_TABLES);
+        let names = usual.iter().copied().chain(others.iter().copied().filter(is_there)).collect();
         let has_ended = folder.join(SUMMARY).is_file();
         let unfinished = Unfinished::read(folder).filter(|_| !has_ended);
-        Ok(Self { folder: folder.into(), format, has_ended, unfinished })
+        Ok(Self { folder: folder.into(), format, names, has_ended, unfinished })
+    }
+
+    /// `None` if the run has no such table.
+    pub fn open_if_there(&self, table: &str) -> Result<Option<TableReader>, Failure> {
+        self.names.contains(&table).then(|| self.open(table)).transpose()
     }
 
     pub fn open(&self, table: &str) -> Result<TableReader, Failure> {
         let nth = RUN_TABLES.iter().position(|&name| name == table);
-        let mark = self.unfinished.as_ref().zip(nth).map(|(unfinished, nth)| unfinished.marks[nth]);
+        let mark = self.unfinished.as_ref().zip(nth).map(|(unfinished, nth)| unfinished.marks.0[nth]);
         TableReader::open(&self.folder, table, self.format, mark)
     }
 

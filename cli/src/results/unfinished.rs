@@ -6,12 +6,32 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use simcore::Clock;
 
-use super::layout::{PRIVATE, RUN_TABLES, UNFINISHED};
+use super::layout::{PRIVATE, RUN_TABLES, UNFINISHED, USUAL_TABLES};
 use super::version::{VERSION, read_json};
 use crate::failure::Failure;
 
-/// Where each table stands. Zeros are the beginning.
-pub type Marks = [u64; RUN_TABLES.len()];
+/// Where each table stands. Zero is the beginning, and is not written for tables that a run does not have.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(try_from = "Vec<u64>", into = "Vec<u64>")]
+pub struct Marks(pub [u64; RUN_TABLES.len()]);
+
+impl TryFrom<Vec<u64>> for Marks {
+    type Error = &'static str;
+
+    fn try_from(listed: Vec<u64>) -> Result<Self, Self::Error> {
+        let mut marks = Self::default();
+        let own = marks.0.get_mut(..listed.len()).filter(|own| own.len() >= USUAL_TABLES);
+        own.ok_or("expected a mark for each table")?.copy_from_slice(&listed);
+        Ok(marks)
+    }
+}
+
+impl From<Marks> for Vec<u64> {
+    fn from(Marks(marks): Marks) -> Self {
+        let last = marks.iter().rposition(|&mark| mark > 0);
+        marks[..last.map_or(0, |last| last + 1).max(USUAL_TABLES)].into()
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Unfinished {

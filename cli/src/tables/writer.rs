@@ -113,15 +113,16 @@ impl Table {
     }
 
     /// Lets readers see all rows so far of several streamed tables, as nearly at once as can be.
-    /// Returns their marks, to go on from.
-    pub fn flush_together<const N: usize>(mut tables: [&mut Self; N]) -> Result<[u64; N], Failure> {
-        for table in &mut tables {
+    /// Returns their marks, to go on from, with 0 for one that is not there.
+    pub fn flush_together<const N: usize>(mut tables: [Option<&mut Self>; N]) -> Result<[u64; N], Failure> {
+        for table in tables.iter_mut().flatten() {
             if let Writer::Parts(parts) = &mut table.writer {
                 parts.seal().map_err(Failure::writing(&table.path))?;
             }
         }
         let mut marks = [0; N];
         for (table, mark) in tables.into_iter().zip(&mut marks) {
+            let Some(table) = table else { continue };
             let flushed = match &mut table.writer {
                 Writer::Csv(table) => table.flush(),
                 Writer::Parts(parts) => parts.flush(),

@@ -55,8 +55,9 @@ export function setUpControls(viewer) {
   const unit = !live ? "state" : hasTicks ? "tick" : "instant";
   offer("rate", [...RATES.map((rate) => [`${counted(rate, unit)}/s`, String(rate)]), ["fastest", ""]]);
   offer("colour", [["group", ""], ...attributes.map(([name]) => [name, name])]);
-  offer("field", [...(live?.fields ?? []).map((name) => [name, name]), ["none", ""]]);
-  part("field-choice").hidden = !live?.fields.length;
+  const fields = live?.fields ?? recorded?.fields.map(({ name }) => name) ?? [];
+  offer("field", [...fields.map((name) => [name, name]), ["none", ""]]);
+  part("field-choice").hidden = fields.length === 0;
   part("side-choice").hidden = ground.max[2] <= ground.min[2];
   part("offered").hidden = true;
   find("scrubber", HTMLInputElement).max = String((recorded?.frames ?? 1) - 1);

@@ -1,6 +1,9 @@
 // Reads the binary frames of src/view/frame.rs.
 
 const BODY_WORDS = 8;
+const ITEM_WORDS = 6;
+/** @type {ItemState[]} */
+const ITEM_STATES = ["left", "carried", "done"];
 const DISCONNECTED = 1 << 16;
 const STUCK = 1 << 17;
 const BLIND = 1 << 18;
@@ -27,7 +30,19 @@ export class Frame {
       if (this.words[row * this.stride + 1] & DISCONNECTED)
         this.reported.set(row, this.placeAt((next += 3) - 3));
     }
-    this.cells = this.numbers.subarray(next);
+    /** @type {Item[]} */
+    this.items = Array.from({ length: this.header.itemCount }, (_, nth) => this.itemAt(next + nth * ITEM_WORDS));
+    /** In a recording, those of one field after another. */
+    this.allCells = this.numbers.subarray(next + this.items.length * ITEM_WORDS);
+    /** Those of the field that the header names. */
+    this.cells = this.allCells;
+  }
+
+  /** @type {(word: number) => Item} */
+  itemAt(word) {
+    const [kind, state, holder] = this.words.subarray(word, word + 3);
+    const isCarried = ITEM_STATES[state] === "carried";
+    return { kind, state: ITEM_STATES[state], holder: isCarried ? holder : null, position: this.placeAt(word + 3) };
   }
 
   /** @type {(word: number) => Vec3} */

@@ -60,6 +60,7 @@ function facts(frame, setup, row) {
     ...(ground.graph ? [] : [["velocity", written(frame.velocity(row))]]),
     ["radio", reported ? `disconnected at ${place(reported)}` : "connected"],
     ...hardwareFacts({ frame, setup }, row, place),
+    ...taskFacts({ frame, setup }, row, place),
     ...published,
   ];
 }
@@ -87,6 +88,16 @@ function hardwareFacts(state, row, place) {
   }
   if (believedPosition)
     facts.push(["believed place", place(believedPosition)], ["off by", rounded(positionError)]);
+  return facts;
+}
+
+/** @type {(state: import("#hardware").State, row: number, place: (at: Vec3) => string) => string[][]} */
+function taskFacts({ frame, setup }, row, place) {
+  const carried = frame.items.filter(({ holder }) => holder === frame.id(row));
+  const path = frame.header.selected?.path;
+  const facts = [];
+  if (carried.length > 0) facts.push(["carries", carried.map(({ kind }) => setup.itemKinds[kind]).join(", ")]);
+  if (path) facts.push(["path to", path.length > 0 ? place(path[path.length - 1]) : "no way to its goal"]);
   return facts;
 }
 

@@ -75,6 +75,7 @@ export class Replay {
       Array.from({ length: earlier }, (_, nth) => index - earlier + nth).map((at) => this.frameAt(at)),
     );
     [this.recent, this.shown] = [[...leading, frame], wanted];
+    this.chooseField(frame, look.field);
     const row = frame.rowOf(look.selected);
     const [links, selected] = [
       look.links ? this.links(frame) : null,
@@ -93,6 +94,15 @@ export class Replay {
     return before <= index
       ? this.recent.filter(({ header }) => header === frame.header || (header.index ?? 0) > before)
       : this.recent;
+  }
+
+  /** @type {(frame: Frame, name: string | null) => void} */
+  chooseField(frame, name) {
+    const { fields } = this.recording;
+    const nth = fields.findIndex((field) => field.name === name);
+    const count = frame.allCells.length / fields.length;
+    frame.header.field = fields[nth] ?? null;
+    frame.cells = frame.allCells.subarray(nth * count, (nth + 1) * count);
   }
 
   /** @param {number} index */

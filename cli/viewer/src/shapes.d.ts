@@ -58,7 +58,25 @@ interface Chart {
 /** How far a group senses, and how far it is heard if that is known and finite. */
 type Ranges = [number, number | null];
 
+interface FieldTiling {
+  name: string;
+  columns: number;
+  rows: number;
+  side: number;
+}
+
+type ItemState = "left" | "carried" | "done";
+
+interface Item {
+  /** An index into the setup's kinds. */
+  kind: number;
+  state: ItemState;
+  position: Vec3;
+  holder: number | null;
+}
+
 interface Recording {
+  fields: FieldTiling[];
   frames: number;
   names: Record<string, string>;
   ranges: Ranges[];
@@ -91,6 +109,7 @@ interface Setup {
   groups: string[];
   hardware: Hardware;
   attributes: [string, "number" | "flag" | "text"][];
+  itemKinds: string[];
   hasTicks: boolean;
   live?: {
     serial: string;
@@ -136,10 +155,13 @@ interface Inspection {
   overlayError: string | null;
   /** Live only, and only of an agent with hardware. */
   senses?: Senses;
+  /** Live only: the corners ahead of one that navigates, and none if there is no way. */
+  path?: Vec3[] | null;
 }
 
 interface Header {
   count: number;
+  itemCount: number;
   texts: string[];
   tick: number;
   time: number;
@@ -160,7 +182,7 @@ interface Header {
   events: [string, number | null, number | null, string?, number?][];
   hasAllMessages: boolean;
   selected: Inspection | null;
-  field?: { name: string; columns: number; rows: number; side: number } | null;
+  field?: FieldTiling | null;
   /** Live only. */
   serial?: string;
   version?: number;

@@ -52,6 +52,9 @@ export function told({ time, kind, agent, other, detail }, name) {
     lost: `message ${way} lost (${detail === "loss" ? "by chance" : detail?.replaceAll("_", " ")})`,
     born: agent === name ? "was born" : `gave birth to ${agent}`,
     died: agent === name ? "died" : `killed ${agent}`,
+    picked: `picked up ${detail}`,
+    dropped: `dropped ${detail}`,
+    finished: `finished ${detail}`,
   };
   return `${seconds(time)}: ${forms[kind] ?? (other ? `${other} ${plain} the range of ${agent}` : plain)}`;
 }

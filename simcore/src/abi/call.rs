@@ -35,10 +35,12 @@ impl Hook {
     pub const TILE: Self = Self(12);
     /// An algorithm or an objective draws its overlay. It must leave its state as it is.
     pub const OVERLAY: Self = Self(13);
+    /// Since revision 1. An algorithm builds what its group shares for the whole run. It has no state.
+    pub const PRECOMPUTE: Self = Self(14);
 
     /// Whether it runs for no member, with a random stream of its own.
     pub fn is_stateless(self) -> bool {
-        matches!(self, Self::CHECK | Self::PREPARE | Self::TILE)
+        matches!(self, Self::CHECK | Self::PREPARE | Self::TILE | Self::PRECOMPUTE)
     }
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Cues<'a> {
     pub reach: Option<&'a Cell<Reach>>,
     pub traffic: Option<&'a Traffic<'a>>,
     /// Takes an answer for [`ComponentTable::release`](super::ComponentTable). An algorithm that
-    /// leaves it null is not asked again.
+    /// leaves it null is not asked again. It serves `PREPARE` and `PRECOMPUTE`.
     pub prepared: Option<&'a Cell<*mut c_void>>,
     pub cell_side: Option<&'a Cell<f64>>,
 }

@@ -3,8 +3,9 @@
 use std::ffi::c_void;
 
 use super::indices::{Row, Seat};
+use super::items::{ItemAction, ItemFacts, ItemKindFacts, ItemList};
 use super::slice::{Sink, Slice, Span, Text};
-use crate::values::{AgentId, Bounds, Duration, Random, Timer, Vec3};
+use crate::values::{AgentId, Bounds, Duration, ItemId, ItemOutcome, Progress, Random, Timer, Vec3};
 
 /// Agents found around one or more places.
 #[derive(Clone, Copy)]
@@ -218,4 +219,36 @@ pub(crate) struct Host {
     /// The number of the zone with this name and the box around it, or [`NO_ZONE`].
     pub find_zone: unsafe extern "C" fn(session: Session, name: Text, out: &mut Bounds) -> u32,
     pub is_in_zone: unsafe extern "C" fn(session: Session, zone: u32, place: &Vec3) -> bool,
+    /// Describes the kind of item with this number. False if there is none.
+    pub item_kind: unsafe extern "C" fn(session: Session, kind: u32, out: *mut ItemKindFacts) -> bool,
+    /// How many items of a kind are in the `ItemState` with this value.
+    pub count_items: unsafe extern "C" fn(session: Session, kind: u32, state: u32) -> u64,
+    /// Valid until asked again.
+    pub items:
+        unsafe extern "C" fn(session: Session, draft: usize, list: ItemList, out: *mut Slice<ItemFacts>),
+    /// It takes effect at the next Apply, as from where the agent is now.
+    pub handle_item: unsafe extern "C" fn(session: Session, draft: usize, action: ItemAction, item: ItemId),
+    /// What came of a request about an item. False if there was none when the agent last handled any.
+    pub item_outcome:
+        unsafe extern "C" fn(session: Session, draft: usize, item: ItemId, out: *mut ItemOutcome) -> bool,
+    /// Lays an item on a free place at the next Apply. Only an environment may.
+    pub add_item: unsafe extern "C" fn(session: Session, kind: u32, place: &Vec3),
+    /// That of the shortest way for the asker's body. False if there is none.
+    pub path_length: unsafe extern "C" fn(session: Session, from: &Vec3, to: &Vec3, out: &mut f64) -> bool,
+    /// Lists the places on that way after its start. Valid until asked again.
+    pub path: unsafe extern "C" fn(session: Session, from: &Vec3, to: &Vec3, out: *mut Slice<Vec3>) -> bool,
+    /// Works out one tick along that way. The component then moves the draft to `out` with `MOVE_TO`.
+    pub navigate: unsafe extern "C" fn(
+        session: Session,
+        draft: usize,
+        to: &Vec3,
+        speed: f64,
+        out: &mut Vec3,
+    ) -> Progress,
+    /// The goal that the agent in a seat has started with. False if it has none.
+    pub goal: unsafe extern "C" fn(session: Session, seat: Seat, out: &mut Vec3) -> bool,
+    /// What the component's `PRECOMPUTE` has answered, or null.
+    pub precomputed: unsafe extern "C" fn(session: Session) -> *const c_void,
+    /// The number of the group in which the component is a role, or `UINT32_MAX` if it is none.
+    pub own_group: unsafe extern "C" fn(session: Session) -> u32,
 }

@@ -9,6 +9,7 @@ mod commons;
 mod cues;
 mod host;
 mod indices;
+mod items;
 #[cfg(test)]
 mod layout;
 mod scene;
@@ -21,6 +22,7 @@ pub(crate) use commons::*;
 pub(crate) use cues::*;
 pub(crate) use host::*;
 pub(crate) use indices::*;
+pub(crate) use items::*;
 pub(crate) use scene::*;
 pub(crate) use slice::*;
 pub use table::*;

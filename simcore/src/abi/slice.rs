@@ -122,6 +122,11 @@ impl<'a> Text<'a> {
         Self::new(text.as_bytes())
     }
 
+    /// A text that came from the host.
+    pub fn host_text(self) -> &'a str {
+        std::str::from_utf8(self.get()).expect("the host's texts are UTF-8")
+    }
+
     pub fn text(self) -> std::borrow::Cow<'a, str> {
         String::from_utf8_lossy(self.foreign())
     }

@@ -55,7 +55,7 @@ pub struct ComponentTable {
     pub(crate) run: unsafe extern "C" fn(instance: *const c_void, call: &Call) -> bool,
     pub(crate) state: &'static ValueTable,
     pub(crate) message: &'static ValueTable,
-    /// Frees an answer of the `PREPARE` hook.
+    /// Frees an answer of the `PREPARE` or the `PRECOMPUTE` hook.
     pub(crate) release: unsafe extern "C" fn(prepared: *mut c_void),
     /// Since revision 1. Initialises a state from the bytes that a lower `state_version` saved, or
     /// writes the reason and returns false. It may be null.

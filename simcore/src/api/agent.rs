@@ -37,6 +37,15 @@ pub trait Agent: State {
         Ok(())
     }
 
+    /// Builds, once for each group, what is costly and never changes, such as a table for the map. It runs
+    /// after [`check`](Self::check), and agents read the answer with [`Context::precomputed`].
+    ///
+    /// It is no part of the state. A run that goes on from a checkpoint builds it again from the world at time 0.
+    #[doc(alias = "shared", alias = "cache")]
+    fn precompute(world: &Overview<Self::Params>) -> Prepared {
+        Prepared(None)
+    }
+
     /// Makes the state of a new agent.
     fn new(ctx: &mut Context<Self>) -> Self;
 
@@ -76,7 +85,7 @@ pub trait Agent: State {
     }
 }
 
-/// The answer of [`Agent::prepare`].
+/// The answer of [`Agent::prepare`] or [`Agent::precompute`].
 pub struct Prepared(pub(crate) Option<PreparedAnswer>);
 
 impl Prepared {

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
-use super::context::Influence;
+use super::context::{Influence, ItemKind};
 use super::migration::{NO_MIGRATION, SavedState};
-use crate::guest::CallHandle;
+use crate::guest::{CallHandle, ask};
 use crate::values::{Declaration, Field, Parameters, Refusal, SpaceKind, State, Vec3};
 
 /// The agents' surroundings, such as grass or a scent. The implementing type is its private state.
@@ -74,6 +74,11 @@ impl<'w, P> Habitat<'w, P> {
     /// The middle of the cell at this index of [`cells`](Self::cells).
     pub fn cell_centre(&self, index: usize) -> Vec3 {
         self.bounds().clamp(self.handle.scene().commons.tiling.centre(index))
+    }
+
+    /// Lays a new item on a free place, at the next Apply.
+    pub fn add_item(&self, kind: ItemKind, place: Vec3) {
+        ask!(self.handle, add_item(kind.number, &place));
     }
 
     /// Sets the cell that holds a place.

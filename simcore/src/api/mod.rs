@@ -9,7 +9,9 @@ mod objective;
 
 pub use agent::{Agent, Prepared};
 pub use communication::{Batch, CommunicationModel, Link, Transmission};
-pub use context::{Context, Influence, Neighbour, Neighbours, Newborn, Other, Overlay, Overview, View, Zone};
+pub use context::{
+    Context, Influence, Item, ItemKind, Neighbour, Neighbours, Newborn, Other, Overlay, Overview, View, Zone,
+};
 pub use environment::{Environment, Habitat};
 #[cfg(feature = "host")]
 pub(crate) use migration::NO_MIGRATION;

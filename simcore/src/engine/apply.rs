@@ -6,7 +6,7 @@ use super::motion::settle_conflicts;
 use super::timers::TimerOrder;
 
 impl Engine {
-    /// Moves come first, then writes, deaths and births, each in the order of the askers' ids.
+    /// Moves come first, then writes, items, deaths and births, each in the order of the askers' ids.
     #[inline]
     pub(super) fn apply(&mut self) -> Result<(), RunError> {
         self.gather();
@@ -31,6 +31,9 @@ impl Engine {
             self.pending.sort();
             self.set_timers()?;
             self.write_cells()?;
+            if !self.pending.items.is_empty() {
+                self.grant_item_requests()?;
+            }
             self.grant_deaths();
             self.grant_births()?;
             if self.pending.is_empty() {

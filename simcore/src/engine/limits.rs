@@ -5,11 +5,11 @@ crate::params! {
     #[derive(Clone, Copy, Debug)]
     #[non_exhaustive]
     pub struct Limits {
-        /// The most agents that may be alive.
+        /// The most agents that may be alive, and likewise the most items that there may have been.
         #[schemars(range(max = 1_000_000_000))]
         pub agents: usize = 20_000_000,
-        /// The most deliveries that may be queued, and likewise the most timers, and the most kills or
-        /// writes to fields that may wait for one Apply.
+        /// The most deliveries that may be queued, and likewise the most timers, and the most kills,
+        /// writes to fields or requests about items that may wait for one Apply.
         #[schemars(range(max = 2_000_000_000))]
         pub messages: usize = 50_000_000,
         /// The most rounds of handlers in one instant.

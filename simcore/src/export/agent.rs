@@ -63,9 +63,11 @@ impl<A: Agent> AsAgent<A> {
                 let lists = Cell::new(NeighbourCache::NONE);
                 return A::check(&Overview::new(CallHandle::new(call, 0, &lists), params));
             }
-            Hook::PREPARE if let Some(answer) = call.cues.prepared => {
+            Hook::PREPARE | Hook::PRECOMPUTE if let Some(answer) = call.cues.prepared => {
                 let lists = Cell::new(NeighbourCache::NONE);
-                let prepared = A::prepare(&Overview::new(CallHandle::new(call, 0, &lists), params));
+                let world = Overview::new(CallHandle::new(call, 0, &lists), params);
+                let prepared =
+                    if call.hook == Hook::PREPARE { A::prepare(&world) } else { A::precompute(&world) };
                 if let Prepared(Some(prepared)) = prepared {
                     answer.set(Box::into_raw(Box::<PreparedAnswer>::new(prepared)).cast());
                 }

@@ -6,7 +6,8 @@ use std::cell::Cell;
 use super::guard::give_up;
 use super::neighbours::{NeighbourCache, NeighbourIter};
 use crate::abi::{
-    Address, Body, Call, CopyIndex, FORMER_SEAT, Found, NO_SEAT, RobotFacts, Scene, Seat, Sink, Slice,
+    Address, Body, Call, CopyIndex, FORMER_SEAT, Found, ItemFacts, ItemKindFacts, ItemList, NO_SEAT,
+    RobotFacts, Scene, Seat, Sink, Slice,
 };
 use crate::values::{AgentId, Random, Vec3};
 
@@ -115,6 +116,12 @@ impl<'w> CallHandle<'w> {
         unsafe { answer.cast::<PreparedAnswer>().as_ref() }
     }
 
+    pub fn precomputed(self) -> Option<&'w PreparedAnswer> {
+        let answer = ask!(self, precomputed());
+        // SAFETY: the host passes what this table's `PRECOMPUTE` hook made, and frees it with the world.
+        unsafe { answer.cast::<PreparedAnswer>().as_ref() }
+    }
+
     /// Unwinds if the host has found fault with the call. The host keeps its own reason.
     #[inline]
     pub fn stop_if_failed(self) {
@@ -172,6 +179,28 @@ impl<'w> CallHandle<'w> {
         let mut facts = RobotFacts::default();
         ask!(self, robot(self.index, seat, &mut facts));
         facts
+    }
+
+    pub fn item_kind(self, number: u32) -> Option<ItemKindFacts<'w>> {
+        let mut facts = ItemKindFacts::none();
+        ask!(self, item_kind(number, &raw mut facts)).then_some(facts)
+    }
+
+    /// Hands each item to `keep`, which must not list items itself.
+    pub fn items<T>(self, list: ItemList, keep: impl Fn(&ItemFacts) -> T) -> Vec<T> {
+        let mut items = Slice::new(&[]);
+        ask!(self, items(self.index, list, &raw mut items));
+        items.get().iter().map(keep).collect()
+    }
+
+    pub fn path(self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+        let mut places = Slice::new(&[]);
+        ask!(self, path(&from, &to, &raw mut places)).then(|| places.get().to_vec())
+    }
+
+    pub fn goal(self, seat: Seat) -> Option<Vec3> {
+        let mut goal = Vec3::ZERO;
+        ask!(self, goal(seat, &mut goal)).then_some(goal)
     }
 
     /// The outer `None` is an unknown agent, and the inner one an agent that is no longer held.

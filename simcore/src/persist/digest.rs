@@ -54,6 +54,10 @@ pub(crate) fn digest(engine: &Engine) -> Result<Digest, RunError> {
     if !engine.faults.impairments.is_empty() {
         digester.add(&engine.faults.impairments);
     }
+    if engine.state.items().are_in_use() {
+        digester.add(engine.state.items().saved());
+    }
+    engine.state.routes().saved().iter().for_each(|route| digester.add(route));
     Ok(Digest(digester.hasher.digest()))
 }
 

@@ -103,6 +103,10 @@ pub(super) fn groups_with_hardware(engine: &Engine) -> Vec<String> {
     described
 }
 
+pub(super) fn kinds_of_item(engine: &Engine) -> Vec<String> {
+    engine.state.items().kinds.iter().map(|kind| format!("`{}`", kind.name)).collect()
+}
+
 fn same<T: PartialEq + Display>(what: &str, then: T, now: T) -> Result<(), CheckpointError> {
     if then == now { Ok(()) } else { Err(CheckpointError::changed(what, Some(then), Some(now))) }
 }

@@ -2,13 +2,13 @@
 
 use super::error::CheckpointError;
 use super::file::{Checkpoint, Contents};
-use super::identity::{ComponentIdentity, Identity, groups_with_hardware};
+use super::identity::{ComponentIdentity, Identity, groups_with_hardware, kinds_of_item};
 use super::records::{ClockRecord, NumberingRecord, OutcomeRecord, RobotsRecord, RunRecord};
 use super::sections::{Reader, Section, Sections};
 use super::v1;
 use crate::engine::Engine;
 use crate::engine::error::{Inconsistent, ensure};
-use crate::engine::state::{EnvironmentState, SavedBody};
+use crate::engine::state::{EnvironmentState, SavedBody, SavedItems};
 use crate::engine::timers::Timers;
 use crate::plugin::ComponentStorage;
 
@@ -37,6 +37,8 @@ pub(crate) fn load(
         engine.faults.impairments = sections.read(Section::IMPAIRMENTS)?;
     }
     load_robots(engine, sections)?;
+    load_items(engine, sections)?;
+    engine.state.restore_routes(sections.read_if_there(Section::ROUTES)?.unwrap_or_default())?;
     sections
         .read_with(Section::ENVIRONMENT, |reader| load_environment(engine.state.environment_mut(), reader))?;
     let population = engine.state.population();
@@ -52,7 +54,7 @@ pub(crate) fn load(
 
     let ticks = engine.state.clock().tick_length().map_or(0, |length| now.as_nanos() / length.as_nanos());
     ensure(tick == ticks && engine.next_event().is_none_or(|next| next >= now))?;
-    sections.has(Section::RUN).then(|| sections.read(Section::RUN)).transpose()
+    sections.read_if_there(Section::RUN)
 }
 
 fn load_agents(engine: &mut Engine, saved: &Identity, reader: &mut Reader) -> Result<(), CheckpointError> {
@@ -77,9 +79,7 @@ fn load_agents(engine: &mut Engine, saved: &Identity, reader: &mut Reader) -> Re
 }
 
 fn load_robots(engine: &mut Engine, sections: &Sections) -> Result<(), CheckpointError> {
-    let record: Option<RobotsRecord> =
-        sections.has(Section::ROBOTS).then(|| sections.read(Section::ROBOTS)).transpose()?;
-    let listed = |groups: &[String]| (!groups.is_empty()).then(|| groups.join(" and "));
+    let record: Option<RobotsRecord> = sections.read_if_there(Section::ROBOTS)?;
     let then = record.as_ref().and_then(|record| listed(&record.groups));
     let now = listed(&groups_with_hardware(engine));
     if then != now {
@@ -90,6 +90,20 @@ fn load_robots(engine: &mut Engine, sections: &Sections) -> Result<(), Checkpoin
         engine.bodies.contacts = contacts.into();
     }
     Ok(())
+}
+
+fn load_items(engine: &mut Engine, sections: &Sections) -> Result<(), CheckpointError> {
+    let (then, items): (Vec<String>, SavedItems) =
+        sections.read_if_there(Section::ITEMS)?.unwrap_or_default();
+    let now = kinds_of_item(engine);
+    if then != now {
+        return Err(CheckpointError::changed("the kinds of item", listed(&then), listed(&now)));
+    }
+    Ok(engine.state.restore_items(items)?)
+}
+
+fn listed(names: &[String]) -> Option<String> {
+    (!names.is_empty()).then(|| names.join(" and "))
 }
 
 fn load_numbering(engine: &mut Engine, record: NumberingRecord) -> Result<(), Inconsistent> {

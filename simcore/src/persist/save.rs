@@ -1,7 +1,7 @@
 //! Writes a world's state into a checkpoint.
 
 use super::file::Checkpoint;
-use super::identity::{Identity, groups_with_hardware};
+use super::identity::{Identity, groups_with_hardware, kinds_of_item};
 use super::records::{ClockRecord, NumberingRecord, OutcomeRecord, RobotsRecord, RunRecord};
 use super::sections::{Section, Sections, Writer};
 use super::walk::{MemberWalk, agent_records};
@@ -51,6 +51,12 @@ pub(crate) fn save(engine: &Engine, run: Option<&RunRecord>) -> Result<Checkpoin
     }
     if !engine.faults.impairments.is_empty() {
         sections.writer(Section::IMPAIRMENTS).put(&engine.faults.impairments);
+    }
+    if engine.state.items().are_in_use() {
+        sections.writer(Section::ITEMS).put(&(kinds_of_item(engine), engine.state.items().saved()));
+    }
+    if !engine.state.routes().is_empty() {
+        sections.writer(Section::ROUTES).put(&engine.state.routes().saved());
     }
     if let Some(run) = run {
         sections.writer(Section::RUN).put(run);

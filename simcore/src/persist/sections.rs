@@ -42,6 +42,8 @@ sections! {
     RUN = "run", 1;
     ROBOTS = "robots", 1;
     IMPAIRMENTS = "impairments", 1;
+    ITEMS = "items", 1;
+    ROUTES = "routes", 1;
 }
 
 /// Each section's version and contents, by its name.
@@ -79,6 +81,14 @@ impl Sections {
     /// A section that is one record.
     pub fn read<'c, T: Deserialize<'c>>(&'c self, section: Section) -> Result<T, CheckpointError> {
         self.read_with(section, Reader::take)
+    }
+
+    /// The same, for a section that a world may lack.
+    pub fn read_if_there<'c, T: Deserialize<'c>>(
+        &'c self,
+        section: Section,
+    ) -> Result<Option<T>, CheckpointError> {
+        self.has(section).then(|| self.read(section)).transpose()
     }
 
     pub fn encode(&self, out: &mut Writer) {

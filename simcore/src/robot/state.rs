@@ -17,6 +17,7 @@ pub(crate) enum Noise {
     Position,
     Neighbours,
     Rays,
+    Items,
 }
 
 /// A checkpoint has it as it is, so a change to what it serialises needs a new version of that section.

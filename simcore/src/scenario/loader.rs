@@ -28,6 +28,7 @@ impl Reader<'_> {
         let record = file.record.schedule(&resolved["record"]).map_err(|error| error.under("record"))?;
         let world = builder.build().map_err(|error| self.trace(error))?;
 
+        file.record.check_fields(&world).map_err(|error| error.under("record"))?;
         resolved["plugins"] = libraries_in_use(&world).into_iter().collect();
         let plan = RunPlan {
             name: file.name,
@@ -35,6 +36,7 @@ impl Reader<'_> {
             end,
             stops_on_objective: file.stop.on_objective,
             record,
+            recorded_fields: file.record.fields,
             is_recording: keeps_events,
             checkpoint_every: file.checkpoint.every,
             resolved,
@@ -67,7 +69,13 @@ impl Reader<'_> {
             let group = section.into_group(&name, self, &*space, &mut resolved["agents"][&name]);
             groups.push(group.map_err(|mistake| mistake.under(&name).under("agents"))?);
         }
+        let mut kinds = Vec::new();
+        for (name, section) in file.items.take().unwrap_or_default() {
+            let items = section.into_items(&name, self, &*space, &mut resolved["items"][&name]);
+            kinds.push(items.map_err(|mistake| mistake.under(&name).under("items"))?);
+        }
         let mut builder = groups.into_iter().fold(WorldBuilder::new(space), WorldBuilder::group);
+        builder = kinds.into_iter().fold(builder, WorldBuilder::items);
         for (name, shape) in zones {
             builder = builder.zone(name, shape);
         }

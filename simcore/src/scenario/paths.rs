@@ -9,9 +9,11 @@ pub fn for_each_path(values: &mut Value, mut visit: impl FnMut(&str, &mut String
             visit(&format!("space.{key}"), path);
         }
     }
-    for (name, group) in values.get_mut("agents").and_then(Value::as_object_mut).into_iter().flatten() {
-        if let Some(Value::String(path)) = group.pointer_mut("/start/file") {
-            visit(&format!("agents.{name}.start.file"), path);
+    for section in ["agents", "items"] {
+        for (name, group) in values.get_mut(section).and_then(Value::as_object_mut).into_iter().flatten() {
+            if let Some(Value::String(path)) = group.pointer_mut("/start/file") {
+                visit(&format!("{section}.{name}.start.file"), path);
+            }
         }
     }
 }

@@ -13,8 +13,8 @@ pub(super) struct Reader<'d> {
     pub document: &'d Document,
     pub registry: Registry,
     pub findings: Findings,
-    /// By group.
-    pub start_files: BTreeMap<String, StartFile>,
+    /// By the keys of the group or kind of item.
+    pub start_files: BTreeMap<[String; 2], StartFile>,
 }
 
 impl<'d> Reader<'d> {
@@ -44,9 +44,9 @@ impl<'d> Reader<'d> {
     /// A place or a name that came from a start file is shown in that file.
     pub fn trace(&self, error: BuildError) -> Mistake {
         if let BuildError::Input(mistake) = &error
-            && let [_, group, key, .., index] = &mistake.path[..]
+            && let [section, owner, key, .., index] = &mistake.path[..]
             && let (Some(file), Ok(index), "start" | "names") =
-                (self.start_files.get(group), index.parse(), key.as_str())
+                (self.start_files.get(&[section.clone(), owner.clone()]), index.parse(), key.as_str())
         {
             return Mistake::Traced(file.mistake(index, mistake.problem()).into());
         }

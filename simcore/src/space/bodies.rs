@@ -90,7 +90,7 @@ impl Continuous {
         self.obstacles().iter().position(|obstacle| self.wraps && obstacle.is_cut_off_by(floor))
     }
 
-    fn floor(&self) -> Rect {
+    pub(super) fn floor(&self) -> Rect {
         Rect { min: self.bounds.min().truncate(), max: self.bounds.max().truncate() }
     }
 

@@ -73,6 +73,11 @@ impl Continuous {
         self.map.as_ref()
     }
 
+    #[inline]
+    pub(crate) fn wraps(&self) -> bool {
+        self.wraps
+    }
+
     pub(crate) fn is_open(&self) -> bool {
         self.walls.is_none() && self.map.is_none()
     }

@@ -25,6 +25,7 @@ pub struct Grid {
     wraps: bool,
     metric: Metric,
     capacity: Option<NonZeroU32>,
+    allows_swaps: bool,
     walls: Option<Arc<OccupancyMap>>,
 }
 
@@ -44,7 +45,15 @@ impl Grid {
         let margin = Vec3::new(0.5, 0.5, if layers > 1 { 0.5 } else { 0.0 });
         let size = sides.map(|side| side as i64);
         let bounds = Bounds::new(0.0 - margin, far - 1.0 + margin);
-        Ok(Self { size, bounds, wraps: false, metric: Metric::Chebyshev, capacity: None, walls: None })
+        Ok(Self {
+            size,
+            bounds,
+            wraps: false,
+            metric: Metric::Chebyshev,
+            capacity: None,
+            allows_swaps: true,
+            walls: None,
+        })
     }
 
     /// One cell for each of a map's, whatever its resolution and origin.
@@ -66,6 +75,21 @@ impl Grid {
     /// Limits the agents in one cell. Zero lifts the limit.
     pub fn with_capacity(self, agents: u32) -> Self {
         Self { capacity: NonZeroU32::new(agents), ..self }
+    }
+
+    /// Forbids two agents to exchange cells, and any to pass through a full one.
+    pub fn without_swaps(self) -> Self {
+        Self { allows_swaps: false, ..self }
+    }
+
+    pub(crate) fn allows_swaps(&self) -> bool {
+        self.allows_swaps
+    }
+
+    /// The cells that a move passes after its start, for as long as they are free. It ends with its own end.
+    pub(crate) fn cells_along(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
+        let (steps, after) = line(from, to);
+        (1..=steps.min(LONGEST_WALK)).map(after).take_while(|&cell| self.free(cell).is_some()).map(place)
     }
 
     /// The map that it was made from, if it was.

@@ -8,6 +8,7 @@ mod graph;
 mod grid;
 mod obstacle;
 mod occupancy;
+mod outline;
 mod polygon;
 mod raster;
 mod swept_disc;
@@ -21,7 +22,8 @@ pub(crate) use grid::AROUND;
 pub use grid::Grid;
 pub use obstacle::Obstacle;
 pub use occupancy::OccupancyMap;
-pub(crate) use raster::cell_of;
+pub(crate) use outline::Outline;
+pub(crate) use raster::{cell_of, covered, slabs};
 pub(crate) use swept_disc::Spacing;
 
 use crate::values::geometry::shorter_way;

@@ -44,6 +44,10 @@ impl OccupancyMap {
         self.size
     }
 
+    pub(super) fn is_upright(&self) -> bool {
+        self.heading == DVec2::X
+    }
+
     pub(super) fn wall_count(&self) -> usize {
         self.walls.iter().map(|bits| bits.count_ones() as usize).sum()
     }
@@ -73,6 +77,7 @@ impl OccupancyMap {
     }
 
     /// Whether the cell in this column and row is a wall, as all ground beyond the map is.
+    #[inline]
     pub fn is_wall(&self, [column, row]: [usize; 2]) -> bool {
         if column >= self.size[0] || row >= self.size[1] {
             return true;
@@ -86,7 +91,7 @@ impl OccupancyMap {
         let offset = place.truncate() - self.origin;
         let local = DVec2::new(self.heading.dot(offset), self.heading.perp_dot(offset)) / self.resolution;
         // An upright map fills its bounds, and rounding must not push their edge off it.
-        if self.heading == DVec2::X { local.clamp(DVec2::ZERO, self.extent()) } else { local }
+        if self.is_upright() { local.clamp(DVec2::ZERO, self.extent()) } else { local }
     }
 
     fn area(&self) -> Rect {
@@ -147,7 +152,7 @@ impl OccupancyMap {
                 column += walls + 1;
             }
         }
-        if self.heading != DVec2::X {
+        if !self.is_upright() {
             let [width, height] = self.size;
             let border =
                 [corner(0, 0), corner(width, 0), corner(width, height), corner(0, height), corner(0, 0)];

@@ -6,7 +6,7 @@ use glam::DVec2;
 const SLACK: f64 = 1e-6;
 
 /// The cells that a segment may touch within one row or column of the grid.
-pub(super) struct Slab {
+pub(crate) struct Slab {
     /// The share of the segment that lies before the slab.
     pub entry: f64,
     major_is_x: bool,
@@ -23,12 +23,14 @@ impl Slab {
 }
 
 /// The cells of a line of `count` that the interval between two coordinates may touch.
-pub(super) fn covered(a: f64, b: f64, count: usize) -> std::ops::Range<usize> {
+#[inline]
+pub(crate) fn covered(a: f64, b: f64, count: usize) -> std::ops::Range<usize> {
     (a.min(b) - SLACK) as usize..((a.max(b) + SLACK + 1.0) as usize).min(count)
 }
 
 /// The slabs along a segment given in units of cells, in the order in which it meets them.
-pub(super) fn slabs(from: DVec2, to: DVec2, size: [usize; 2]) -> impl Iterator<Item = Slab> {
+#[inline]
+pub(crate) fn slabs(from: DVec2, to: DVec2, size: [usize; 2]) -> impl Iterator<Item = Slab> {
     let step = to - from;
     let major_is_x = step.x.abs() >= step.y.abs();
     let (along, across) = if major_is_x { (0, 1) } else { (1, 0) };

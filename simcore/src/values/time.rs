@@ -235,6 +235,12 @@ impl Clock {
         (self.tick_length > Duration::ZERO).then_some(self.tick_length)
     }
 
+    /// That time in seconds, or 0 in a run without ticks.
+    #[doc(alias = "dt")]
+    pub fn tick_seconds(&self) -> f64 {
+        self.tick_length.as_secs_f64()
+    }
+
     /// The start date plus the elapsed time.
     pub fn date(&self) -> SystemTime {
         let nanos = std::time::Duration::from_nanos;

@@ -7,8 +7,10 @@ use super::activation::Activation;
 use super::columns::Columns;
 use super::communication::Communication;
 use super::group::Group;
-use super::placement::find_places;
-use crate::abi::{Body, Cues, GroupFacts, Hook, Span, Trouble};
+use super::item_group::Items;
+use super::placement::{Terrain, find_item_places, find_places};
+use super::pockets::Beginnings;
+use crate::abi::{Body, CopyIndex, Cues, GroupFacts, Hook, Span, Trouble};
 use crate::diagnostics::{InputError, quoted};
 use crate::engine::error::RunError;
 use crate::engine::execute::{
@@ -18,8 +20,11 @@ use crate::engine::faults::{Fault, Faults};
 use crate::engine::limits::Limits;
 use crate::engine::network::Network;
 use crate::engine::observe::events::{EventLog, Topic};
-use crate::engine::state::{Fleet, MOST_PARTITIONS, PopulationRules, WorldState, Zones};
+use crate::engine::state::{
+    self, Fleet, MOST_PARTITIONS, PopulationRules, Routes, Setting, WorldState, Zones,
+};
 use crate::engine::{Engine, EngineParts};
+use crate::navigation::Planner;
 use crate::persist::CheckpointError;
 use crate::plugin::{ComponentStorage, Instance, Kind};
 use crate::robot::Hardware;
@@ -48,6 +53,7 @@ pub(super) struct Description {
     pub tick: Option<Duration>,
     pub start: SystemTime,
     pub groups: Vec<Group>,
+    pub items: Vec<Items>,
     pub communication: Communication,
     pub objective: Option<Instance>,
     pub environment: Option<Instance>,
@@ -62,21 +68,21 @@ pub(super) struct Description {
 impl Description {
     pub fn build(mut self) -> Result<World, BuildError> {
         self.groups.sort_by(|a, b| a.name.cmp(&b.name));
+        self.items.sort_by(|a, b| a.name.cmp(&b.name));
         let clock = self.clock()?;
         let columns = self.check()?;
         let random = Random::new(self.seed).named("dunlin");
         let zones = Zones::new(self.zones, &*self.space).map_err(|error| error.under_path("space.zones"))?;
-        let (places, occupancy) = find_places(&self.groups, &*self.space, &zones, &random)?;
-        let mut state = WorldState::new(
-            clock,
-            self.space,
-            zones,
-            occupancy,
-            self.rules,
-            self.limits,
-            self.execution.width,
-        );
-        let roles = populate(self.groups, places, &mut state, &random)?;
+        let (setting, places) =
+            lay_out(self.space, zones, &mut self.groups, &self.items, self.execution, &random)?;
+        let mut state = WorldState::new(clock, setting, self.rules, self.limits, self.execution.width);
+        let group_starts = self.groups.iter().map(|group| group.start.if_drawn_blindly()).collect();
+        let mut roles = populate(self.groups, places, &mut state, &random)?;
+        for (kind, items) in (0..).zip(&self.items) {
+            let places = find_item_places(items, &state, &random)
+                .map_err(|error| error.under(&items.name).under("items"))?;
+            places.into_iter().for_each(|place| state.add_item(kind, place));
+        }
         state.attributes_mut().built_in = columns.built_in.clone();
         let activation = self.activation.resolve(state.population(), random.named("activation"));
         let activation = activation.map_err(|error| error.under("activation"))?;
@@ -86,7 +92,7 @@ impl Description {
         }
         let environment =
             self.environment.map(|instance| build_environment(instance, &mut state, &random)).transpose()?;
-        check_roles(&state, &roles)?;
+        ready_roles(&state, &mut roles)?;
         let network = build_network(self.communication, &mut state, &random)?;
         let event_log = EventLog::new(self.topics);
         let execution = self.execution;
@@ -95,7 +101,11 @@ impl Description {
         if let Some(instance) = self.objective {
             engine.objective = Some(build_objective(instance, &mut engine.state, &engine.random)?);
         }
-        Ok(World { engine, activation, columns, failure: None })
+        let mut world =
+            World { engine, activation, columns, beginnings: Beginnings::default(), failure: None };
+        let item_starts = self.items.iter().map(|items| items.start.if_drawn_blindly()).collect();
+        world.beginnings = Beginnings::of(&world, group_starts, item_starts);
+        Ok(world)
     }
 
     fn clock(&self) -> Result<Clock, InputError> {
@@ -168,8 +178,54 @@ impl Description {
             instance.iter().try_for_each(add).map_err(|error| error.under(key))?;
         }
         columns.add_hardware(self.groups.iter().filter_map(|group| group.hardware.as_ref()));
+        self.check_items(&mut columns).map_err(|error| error.under("items"))?;
         Ok(columns)
     }
+
+    fn check_items(&self, columns: &mut Columns) -> Result<(), InputError> {
+        if let Some(pair) = self.items.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            return Err(InputError::new(format!("two kinds of item are named {}", quoted(&pair[0].name))));
+        }
+        let limit = self.limits.agents;
+        let mut total = 0_usize;
+        for items in &self.items {
+            total = total.saturating_add(items.count);
+            if total > limit {
+                let problem = format!("{total} items are more than the limit of {limit} (`limits.agents`)");
+                return Err(InputError::at("count", problem).under(&items.name));
+            }
+            let checked =
+                items.check(&*self.space, self.tick.is_some()).and_then(|()| columns.add_items(&items.name));
+            checked.map_err(|error| error.under(&items.name))?;
+        }
+        Ok(())
+    }
+}
+
+/// Readies the space for these groups and items, and finds each group's places. It takes their goals.
+fn lay_out(
+    space: Box<dyn Space>,
+    zones: Zones,
+    groups: &mut [Group],
+    items: &[Items],
+    execution: Execution,
+    random: &Random,
+) -> Result<(Setting, Vec<Vec<Vec3>>), InputError> {
+    let kind_of = |items: &Items| items.kind(&zones).map_err(|error| error.under(&items.name).under("items"));
+    let kinds = items.iter().map(kind_of).collect::<Result<_, _>>()?;
+    let carries = groups.iter().map(|group| group.carries).collect();
+    let sensing = groups.iter().map(|group| group.sensing_in(&*space)).fold(f64::INFINITY, f64::min);
+    let sensing = sensing.min(space.bounds().size().max_element());
+    let items = state::Items::new(kinds, carries, sensing, &*space, execution.width);
+
+    let planner = Planner::new(&*space, groups.iter().map(Group::radius), execution.path_cache);
+    let widest = groups.iter().map(Group::radius).fold(0.0, f64::max);
+    let terrain =
+        Terrain { space: &*space, zones: &zones, widest, paths: planner.for_radius(&*space, widest) };
+    let (places, occupancy) = find_places(groups, terrain, random)?;
+    let goals = groups.iter_mut().map(|group| std::mem::take(&mut group.goals)).collect();
+    let routes = Routes::new(planner, goals, random.named("navigation"));
+    Ok((Setting { space, zones, occupancy, items, routes }, places))
 }
 
 fn suits(instance: &Instance, wanted: Kind, space: &dyn Space) -> Result<(), InputError> {
@@ -196,7 +252,7 @@ fn populate(
     random: &Random,
 ) -> Result<Vec<Vec<ComponentStorage>>, InputError> {
     let mut all_roles = Vec::new();
-    for (group, places) in groups.iter_mut().zip(places) {
+    for ((id, group), places) in (0..).map(GroupId).zip(&mut groups).zip(places) {
         let streams = random.named("agents").named(&group.name).named("role");
         let attributes = state.attributes_mut();
         let start = attributes.keys.len() as u32;
@@ -204,6 +260,7 @@ fn populate(
         for (index, instance) in (0_u32..).zip(group.roles.drain(..)) {
             let keys = attributes.declare(instance.component());
             let mut role = ComponentStorage::new(instance, streams.numbered(index.into()), index, keys);
+            role.group = Some(id);
             role.add_members(0..places.len() as u64);
             roles.push(role);
         }
@@ -236,10 +293,15 @@ fn fleet_of(
     Ok(Fleet::new(hardware, charger, random.named("agents").named(group).named("hardware")))
 }
 
-fn check_roles(state: &WorldState, roles: &[Vec<ComponentStorage>]) -> Result<(), BuildError> {
+/// Has each algorithm check the world, and then build what its group shares.
+fn ready_roles(state: &WorldState, roles: &mut [Vec<ComponentStorage>]) -> Result<(), BuildError> {
     for (group, roles) in state.population().groups.iter().zip(roles) {
         for role in roles {
-            ask_role(state, role, Scope::World, Hook::CHECK, &Cues::NONE).map_err(|failure| {
+            let precompute = |role: &_, cues: &Cues| {
+                ask_role(state, role, Scope::Group(CopyIndex(0)), Hook::PRECOMPUTE, cues)
+            };
+            let checked = ask_role(state, role, Scope::World, Hook::CHECK, &Cues::NONE);
+            checked.and_then(|()| role.precompute(precompute)).map_err(|failure| {
                 blame(failure, state, &["agents", &group.name, "algorithm", &role.index().to_string()])
             })?;
         }

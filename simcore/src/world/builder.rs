@@ -7,6 +7,7 @@ use super::activation::Activation;
 use super::build::{BuildError, Description};
 use super::communication::Communication;
 use super::group::Group;
+use super::item_group::Items;
 use crate::api::{Environment, Objective};
 use crate::engine::execute::Execution;
 use crate::engine::faults::Fault;
@@ -29,6 +30,7 @@ impl WorldBuilder {
             tick: Some(Duration::from_secs(1)),
             start: UNIX_EPOCH,
             groups: Vec::new(),
+            items: Vec::new(),
             communication: Communication::default(),
             objective: None,
             environment: None,
@@ -66,6 +68,12 @@ impl WorldBuilder {
     /// Adds a group. Ids follow the groups' names in alphabetical order, however they were added.
     pub fn group(mut self, group: Group) -> Self {
         self.0.groups.push(group);
+        self
+    }
+
+    /// Adds a kind of item. Ids follow the kinds' names in alphabetical order.
+    pub fn items(mut self, items: Items) -> Self {
+        self.0.items.push(items);
         self
     }
 

@@ -5,7 +5,7 @@ use crate::engine::observe::metrics::{BUILT_IN, STATISTICS};
 use crate::engine::state::BuiltInAttributes;
 use crate::plugin::{Component, Instance, Kind};
 use crate::robot::Hardware;
-use crate::values::{AttributeKind, SpaceKind};
+use crate::values::{AttributeKind, ItemState, SpaceKind};
 
 /// The columns that the tables have whatever the components declare.
 const AGENT_COLUMNS: [&str; 12] =
@@ -17,8 +17,8 @@ pub(super) struct Columns {
     /// Those that objectives and environments declare.
     declared_metrics: Vec<String>,
     pub built_in: BuiltInAttributes,
-    /// Those of bodies and batteries, which come last.
-    hardware_metrics: Vec<String>,
+    /// Those of bodies and batteries, and then of items, which come last.
+    engine_metrics: Vec<String>,
     /// On a graph, the agents table ends with the column `node`.
     has_nodes: bool,
 }
@@ -29,7 +29,7 @@ impl Columns {
             attributes: Vec::new(),
             declared_metrics: Vec::new(),
             built_in: BuiltInAttributes::default(),
-            hardware_metrics: Vec::new(),
+            engine_metrics: Vec::new(),
             has_nodes: space == SpaceKind::Graph,
         }
     }
@@ -78,18 +78,32 @@ impl Columns {
         Ok(())
     }
 
-    /// Call it last, since a name that a component has taken stays with that component.
+    /// Call it after all components, since a name that a component has taken stays with that component.
     pub fn add_hardware<'h>(&mut self, mut hardware: impl Iterator<Item = &'h Hardware> + Clone) {
         if hardware.clone().any(|hardware| hardware.chassis.is_some()) {
             self.built_in.heading = Some(self.free_name("heading", "body_"));
-            self.hardware_metrics =
+            self.engine_metrics =
                 ["collisions", "wall_hits"].map(|name| self.free_name(name, "body_")).into();
         }
         if hardware.any(|hardware| hardware.battery.is_some()) {
             let name = self.free_name("charge", "battery_");
-            self.hardware_metrics.extend(statistics_of(&name));
+            self.engine_metrics.extend(statistics_of(&name));
             self.built_in.charge = Some(name);
         }
+    }
+
+    /// Call it after the hardware has been added.
+    pub fn add_items(&mut self, kind: &str) -> Result<(), InputError> {
+        for name in ItemState::ALL.map(|state| format!("{kind}_{}", state.name())) {
+            if self.metrics().any(|taken| taken == name) {
+                return Err(InputError::new(format!(
+                    "a component has the metric {}, which these items need",
+                    quoted(&name)
+                )));
+            }
+            self.engine_metrics.push(name);
+        }
+        Ok(())
     }
 
     /// The name, with the prefix for as long as a component has it or one of its statistics.
@@ -121,7 +135,7 @@ impl Columns {
 
     pub fn metrics(&self) -> impl Iterator<Item = String> {
         let statistics = self.numeric().flat_map(statistics_of);
-        let others = self.declared_metrics.iter().chain(&self.hardware_metrics).cloned();
+        let others = self.declared_metrics.iter().chain(&self.engine_metrics).cloned();
         BUILT_IN.map(String::from).into_iter().chain(statistics).chain(others)
     }
 }

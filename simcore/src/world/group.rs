@@ -6,7 +6,7 @@ use crate::diagnostics::InputError;
 use crate::plugin::Instance;
 use crate::robot::{Battery, Chassis, Hardware, Preset, Sensors};
 use crate::space::Space;
-use crate::values::SpaceKind;
+use crate::values::{SpaceKind, Vec3};
 
 /// Agents that share their algorithms and settings. Those of `drone` are `drone-0`, `drone-1`, ...
 #[derive(Debug)]
@@ -16,6 +16,8 @@ pub struct Group {
     pub(super) roles: Vec<Instance>,
     pub(super) start: Start,
     pub(super) names: Vec<String>,
+    pub(super) goals: Vec<Option<Vec3>>,
+    pub(super) carries: u32,
     sensing: Option<f64>,
     pub(super) max_speed: f64,
     /// `None` for points that keep no heading.
@@ -31,6 +33,8 @@ impl Group {
             roles: Vec::new(),
             start: Start::Random,
             names: Vec::new(),
+            goals: Vec::new(),
+            carries: 1,
             sensing: None,
             max_speed: f64::INFINITY,
             hardware: None,
@@ -59,6 +63,16 @@ impl Group {
     /// Gives the agents names of their own, one for each.
     pub fn names<N: ToString>(self, names: impl IntoIterator<Item = N>) -> Self {
         Self { names: names.into_iter().map(|name| name.to_string()).collect(), ..self }
+    }
+
+    /// Gives the agents goals, one for each, which they read with [`Context::goal`](crate::Context::goal).
+    pub fn goals<G: Into<Option<Vec3>>>(self, goals: impl IntoIterator<Item = G>) -> Self {
+        Self { goals: goals.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets how many items each can hold. The default is 1.
+    pub fn carries(self, items: u32) -> Self {
+        Self { carries: items, ..self }
     }
 
     /// Sets how far they sense. The default is 50, or 1 on a grid or graph.
@@ -141,22 +155,23 @@ impl Group {
                 return Err(InputError::at(key, format!("expected a number of at least 0, found `{value}`")));
             }
         }
-        match self.start.count(space)? {
-            _ if self.name.is_empty() || self.name.contains(char::is_control) => {
-                Err(InputError::new("a group's name must not be empty or hold control characters"))
-            }
-            _ if self.roles.is_empty() => {
-                Err(InputError::at("algorithm", "a group needs at least one algorithm"))
-            }
-            _ if ![0, self.count].contains(&self.names.len()) => Err(InputError::at(
-                "count",
-                format!("the count is {}, but there are {} names", self.count, self.names.len()),
-            )),
-            Some(listed) if listed != self.count => Err(InputError::at(
-                "count",
-                format!("the count is {}, but `start` lists {listed} places", self.count),
-            )),
-            _ => Ok(()),
+        if self.name.is_empty() || self.name.contains(char::is_control) {
+            return Err(InputError::new("a group's name must not be empty or hold control characters"));
         }
+        if self.roles.is_empty() {
+            return Err(InputError::at("algorithm", "a group needs at least one algorithm"));
+        }
+        for (what, listed) in [("names", self.names.len()), ("goals", self.goals.len())] {
+            if ![0, self.count].contains(&listed) {
+                return Err(InputError::at(
+                    "count",
+                    format!("the count is {}, but there are {listed} {what}", self.count),
+                ));
+            }
+        }
+        if self.goals.iter().flatten().any(|goal| !goal.is_finite()) {
+            return Err(InputError::at("goals", "expected finite places"));
+        }
+        self.start.check_count(self.count, space)
     }
 }

@@ -1,4 +1,4 @@
-//! An agent's body, sensors and battery, as code outside the world sees them.
+//! An agent's body, sensors, battery and route, as code outside the world sees them.
 
 use super::agent_view::AgentView;
 use crate::abi::Body;
@@ -64,6 +64,14 @@ impl<'w> AgentView<'w> {
         };
         let row = self.population().rows[self.body.seat];
         (0..).zip(RayCaster::default().cast(&self.engine.state, row)).map(reading).collect()
+    }
+
+    /// The corners that are left of the path which it is navigating, and then the end of that. It is empty if
+    /// no way leads there, and `None` unless the agent has navigated on the last tick.
+    pub fn route(&self) -> Option<&'w [Vec3]> {
+        let state = &self.engine.state;
+        let route = state.route_of(self.body).filter(|route| route.followed == state.clock().tick())?;
+        Some(&route.corners[route.next..])
     }
 
     /// Whether a fault holds it where it is.

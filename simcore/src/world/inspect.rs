@@ -91,6 +91,18 @@ impl World {
         state.environment().field(name).map(|cells| cells[state.environment().tiling.index(place)])
     }
 
+    /// All cells of one of the environment's fields: the middle of each, and its value. They come row by row
+    /// from the lowest corner, and then layer by layer.
+    pub fn field_cells(&self, name: &str) -> Option<impl Iterator<Item = (Vec3, f64)> + use<'_>> {
+        let environment = self.engine.state.environment();
+        let bounds = self.space().bounds();
+        let centre = move |index: usize| {
+            let centre = environment.tiling.centre(index);
+            if bounds.dimensions() == 2 { centre.with_z(bounds.min().z) } else { centre }
+        };
+        Some(environment.field(name)?.iter().enumerate().map(move |(index, &value)| (centre(index), value)))
+    }
+
     /// The side of the cells of the environment's fields, which begin at the lowest corner.
     pub fn field_cell_side(&self) -> Option<f64> {
         self.engine.environment.as_ref().map(|_| self.engine.state.environment().tiling.side)
@@ -146,10 +158,11 @@ impl World {
             self.columns.numeric().flat_map(|name| metrics::statistics(state.population(), name));
         let declared = self.engine.singletons().flat_map(Singleton::metrics);
         let values = metrics::built_in(state).into_iter().chain(statistics).chain(declared);
-        self.metric_names().zip(values.chain(metrics::of_hardware(&self.engine))).collect()
+        let of_engine = metrics::of_hardware(&self.engine).into_iter().chain(metrics::of_items(state));
+        self.metric_names().zip(values.chain(of_engine)).collect()
     }
 
-    /// A fingerprint of the whole state: clock, bodies, hardware, attributes, private states, random counters,
+    /// A fingerprint of the whole state: clock, bodies, hardware, items, routes, attributes, private states, random counters,
     /// fields, timers, faults and queued messages. It fails if a private state cannot be serialised.
     pub fn digest(&self) -> Result<Digest, RunError> {
         self.check_failure()?;

@@ -11,8 +11,11 @@ mod control;
 mod group;
 mod hardware_view;
 mod inspect;
+mod item_group;
+mod item_view;
 mod packing;
 mod placement;
+mod pockets;
 mod start;
 
 pub use activation::Activation;
@@ -24,6 +27,9 @@ pub use communication::Communication;
 pub use control::ControlError;
 pub use group::Group;
 pub use hardware_view::RayReading;
+pub use item_group::Items;
+pub use item_view::ItemView;
+use pockets::Beginnings;
 pub use start::Start;
 
 use crate::engine::Engine;
@@ -41,6 +47,7 @@ pub struct World {
     engine: Engine,
     activation: ActivationPlan,
     columns: Columns,
+    beginnings: Beginnings,
     failure: Option<RunError>,
 }
 

@@ -1,11 +1,13 @@
-//! Finds each agent the place where it begins.
+//! Finds each agent and item the place where it begins.
 
 use super::group::Group;
+use super::item_group::Items;
 use super::packing::{Packing, Sites, share_taken_by};
 use super::start::Start;
 use crate::diagnostics::{self, InputError};
 use crate::engine::lifecycle::start_stream;
-use crate::engine::state::{CellOccupancy, Zones};
+use crate::engine::state::{CellOccupancy, WorldState, Zones};
+use crate::navigation::Paths;
 use crate::space::{PLACEMENT_TRIES, Space};
 use crate::values::{Bounds, Point, Random, SpaceKind, Vec3, xy};
 
@@ -24,13 +26,56 @@ const SMALLEST_CROWD: usize = 1_000;
 const TRY_A_LATTICE: &str =
     "; random starts cover up to about half of the ground, and `start: { at }` packs bodies tighter";
 
+/// What places are found in.
+#[derive(Clone, Copy)]
+pub(super) struct Terrain<'a> {
+    pub space: &'a dyn Space,
+    pub zones: &'a Zones,
+    /// The widest body's radius, and its paths.
+    pub widest: f64,
+    pub paths: Paths<'a>,
+}
+
+impl<'a> Terrain<'a> {
+    fn of(state: &'a WorldState) -> Self {
+        let widest = state.hardware().widest;
+        Self { space: state.space(), zones: state.zones(), widest, paths: state.paths(widest) }
+    }
+}
+
+/// The places of one kind of item, which takes no room.
+pub(super) fn find_item_places(
+    items: &Items,
+    state: &WorldState,
+    random: &Random,
+) -> Result<Vec<Vec3>, InputError> {
+    let placer = Placer::new(Terrain::of(state), None);
+    let stream = random.named("items").named(&items.name).named("start");
+    (0..items.count)
+        .map(|number| placer.candidate(&items.start, number, &stream.numbered(number as u64)))
+        .collect()
+}
+
+/// Up to `count` places that a start could draw for a body of this radius, were it alone.
+pub(super) fn sample_of(
+    start: &Start,
+    radius: f64,
+    state: &WorldState,
+    count: usize,
+    random: &Random,
+) -> Vec<Vec3> {
+    let placer = Placer::new(Terrain::of(state), None);
+    let draws = (0..count).map_while(|_| placer.candidate(start, 0, random).ok());
+    draws.filter(|&place| placer.fits(place, radius)).collect()
+}
+
 /// Each group's places, and on a grid that limits its cells, their counts.
 pub(super) fn find_places(
     groups: &[Group],
-    space: &dyn Space,
-    zones: &Zones,
+    terrain: Terrain,
     random: &Random,
 ) -> Result<(Vec<Vec<Vec3>>, Option<CellOccupancy>), InputError> {
+    let space = terrain.space;
     let agents = groups.iter().map(|group| group.count).sum();
     let occupancy = CellOccupancy::of(space, agents);
     if let Some(room) = occupancy.as_ref().map(CellOccupancy::room).filter(|&room| room < agents as u64) {
@@ -39,7 +84,7 @@ pub(super) fn find_places(
     }
     check_area(groups, space)?;
 
-    let mut placer = Placer { space, zones, occupancy, packing: Packing::new(space) };
+    let mut placer = Placer::new(terrain, occupancy);
     let mut places = vec![Vec::new(); groups.len()];
     let mut queue: Vec<_> = groups.iter().zip(&mut places).collect();
     // Large bodies find room less easily, and those that are packed around a place go round the others.
@@ -74,8 +119,21 @@ fn check_area(groups: &[Group], space: &dyn Space) -> Result<(), InputError> {
 struct Placer<'a> {
     space: &'a dyn Space,
     zones: &'a Zones,
+    widest: f64,
+    paths: Paths<'a>,
     occupancy: Option<CellOccupancy>,
     packing: Packing,
+}
+
+impl<'a> Placer<'a> {
+    fn new(Terrain { space, zones, widest, paths }: Terrain<'a>, occupancy: Option<CellOccupancy>) -> Self {
+        Self { space, zones, widest, paths, occupancy, packing: Packing::new(space) }
+    }
+
+    /// Whether no wall is too near a free place for a body.
+    fn fits(&self, place: Vec3, radius: f64) -> bool {
+        radius == 0.0 || self.space.as_continuous().is_none_or(|ground| ground.fits(place, radius))
+    }
 }
 
 /// Bodies.
@@ -121,7 +179,7 @@ impl Placer<'_> {
     fn check_jamming(&self, group: &Group) -> Result<(), InputError> {
         let whole = self.space.bounds();
         let centres = match &group.start {
-            Start::Random => whole,
+            Start::Random | Start::ReachableFrom(_) => whole,
             Start::Region(region) => self.at_every_height(*region),
             Start::Zone(name) => match self.zones.number_of(name) {
                 Some(zone) => self.zones.0[zone].bounds,
@@ -140,9 +198,8 @@ impl Placer<'_> {
     }
 
     fn hindrance(&self, place: Vec3, radius: f64) -> Option<Hindrance> {
-        let is_walled = || self.space.as_continuous().is_some_and(|ground| !ground.fits(place, radius));
         let overlapped = self.packing.overlapped(place, radius).map(Hindrance::Body);
-        overlapped.or_else(|| is_walled().then_some(Hindrance::Wall))
+        overlapped.or_else(|| (!self.fits(place, radius)).then_some(Hindrance::Wall))
     }
 }
 
@@ -204,6 +261,9 @@ impl Placer<'_> {
                 self.somewhere_in(*region, random).map_err(|error| error.under("region"))
             }
             Start::Zone(name) => self.somewhere_in_zone(name, random).map_err(|error| error.under("zone")),
+            Start::ReachableFrom(origin) => {
+                self.somewhere_reachable(*origin, random).map_err(|error| error.under("reachable_from"))
+            }
             Start::Nodes(labels) => graph().place_of(&labels[number]).ok_or_else(|| {
                 InputError::new(diagnostics::unknown("node", &labels[number], graph().labels()))
                     .under(number)
@@ -238,18 +298,43 @@ impl Placer<'_> {
         draws.find_map(start_at).ok_or_else(|| InputError::new("the zone has no free ground with room"))
     }
 
+    fn somewhere_reachable(&self, origin: Vec3, random: &Random) -> Result<Vec3, InputError> {
+        let origin = self.landing(self.on_free_ground(origin)?);
+        let is_reachable = |place: Vec3| self.paths.is_reachable(origin, place).map_err(InputError::new);
+        if !is_reachable(origin)? {
+            let problem =
+                format!("the widest body, of radius {}, fits nowhere near {}", self.widest, Point(origin));
+            return Err(InputError::new(problem));
+        }
+        let draws = (0..PLACEMENT_TRIES).map_while(|_| self.space.random_free(random, self.space.bounds()));
+        for place in draws.map(|place| self.landing(place)) {
+            if self.has_room_at(place) && self.fits(place, self.widest) && is_reachable(place)? {
+                return Ok(place);
+            }
+        }
+        Err(InputError::new("too little ground with room can be reached from there"))
+    }
+
     fn has_room_at(&self, place: Vec3) -> bool {
         self.occupancy.as_ref().is_none_or(|occupancy| occupancy.is_vacant(place))
     }
 
     fn standing_at(&self, place: Vec3) -> Result<Vec3, InputError> {
+        if self.has_room_at(self.on_free_ground(place)?) {
+            return Ok(place);
+        }
+        Err(InputError::new(format!(
+            "the start {} is taken by more agents than the grid's `capacity`",
+            Point(place)
+        )))
+    }
+
+    fn on_free_ground(&self, place: Vec3) -> Result<Vec3, InputError> {
         inside(place, self.space.bounds(), 0.0)?;
         let problem = if self.space.kind() == SpaceKind::Grid && place != place.round() {
             "is no cell; a grid's cells are at whole coordinates"
         } else if !self.space.is_free(place) {
             "is inside a wall"
-        } else if !self.has_room_at(place) {
-            "is taken by more agents than the grid's `capacity`"
         } else {
             return Ok(place);
         };

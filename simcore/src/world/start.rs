@@ -23,13 +23,16 @@ pub enum Start {
     EveryNode,
     /// Uniformly over the free ground in the zone with this name.
     Zone(String),
+    /// Uniformly over the ground that the world's widest body can reach from this place.
+    ReachableFrom(Vec3),
 }
 
 impl Start {
     /// How many places it lists, if it has one for each agent. An error if it does not suit the space.
     pub(crate) fn count(&self, space: &dyn Space) -> Result<Option<usize>, InputError> {
         match (self, space.as_graph()) {
-            (Self::Random, _) | (Self::At(_) | Self::Region(_) | Self::Zone(_), None) => Ok(None),
+            (Self::Random, _)
+            | (Self::At(_) | Self::Region(_) | Self::Zone(_) | Self::ReachableFrom(_), None) => Ok(None),
             (Self::Positions(places), None) => Ok(Some(places.len())),
             (Self::Nodes(labels), Some(_)) => Ok(Some(labels.len())),
             (Self::EveryNode, Some(graph)) => Ok(Some(graph.labels().len())),
@@ -43,11 +46,26 @@ impl Start {
         }
     }
 
+    pub(super) fn check_count(&self, count: usize, space: &dyn Space) -> Result<(), InputError> {
+        match self.count(space)? {
+            Some(listed) if listed != count => Err(InputError::at(
+                "count",
+                format!("the count is {count}, but `start` lists {listed} places"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Itself, if it draws places that walls may seal off.
+    pub(super) fn if_drawn_blindly(&self) -> Option<Self> {
+        matches!(self, Self::Random | Self::Region(_) | Self::Zone(_)).then(|| self.clone())
+    }
+
     /// Those with less choice go first, so that others do not take their cells.
     pub(crate) fn freedom(&self) -> u8 {
         match self {
             Self::Random => 2,
-            Self::Region(_) | Self::Zone(_) => 1,
+            Self::Region(_) | Self::Zone(_) | Self::ReachableFrom(_) => 1,
             _ => 0,
         }
     }

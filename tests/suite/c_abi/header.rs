@@ -4,16 +4,19 @@ use dunlin_tests::root;
 use regex::Regex;
 
 /// The files that define the ABI's types.
-const SOURCES: [&str; 11] = [
+const SOURCES: [&str; 14] = [
     "abi/slice",
     "abi/scene",
     "abi/commons",
     "abi/cues",
+    "abi/items",
     "abi/host",
     "abi/call",
     "abi/table",
     "values/geometry",
     "values/id",
+    "values/item",
+    "values/progress",
     "values/random",
     "values/time",
 ];

@@ -11,8 +11,8 @@ use crate::failure::Failure;
 use crate::files::{remove, save, save_json};
 use crate::output::Output;
 use crate::results::{
-    self, Access, CHECKPOINTS, Components, Copies, Lock, MANIFEST, Manifest, Marks, SCENARIO, SUMMARY,
-    UNFINISHED, check_inputs_survive, check_no_foreign_files, remove_written,
+    self, Access, CHECKPOINTS, Components, Copies, FIELDS, ITEMS, Lock, MANIFEST, Manifest, Marks, SCENARIO,
+    SUMMARY, UNFINISHED, check_inputs_survive, check_no_foreign_files, remove_written,
 };
 use crate::tables::Format;
 
@@ -33,6 +33,13 @@ pub fn manifest_of(run: &Run, copies: &Copies, format: Format) -> Result<Manifes
     manifest.files = copies.hashes(&components.libraries(), Path::new(""));
     manifest.attributes = run.world().attributes().map(|(name, kind)| (name.into(), kind)).collect();
     manifest.list_run_files();
+    if run.world().item_kinds().next().is_some() {
+        manifest.list_table(ITEMS);
+    }
+    if !run.recorded_fields().is_empty() {
+        manifest.list_table(FIELDS);
+        manifest.field_cell_side = run.world().field_cell_side();
+    }
     copies.list_in(&mut manifest);
     Ok(manifest)
 }

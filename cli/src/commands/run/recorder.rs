@@ -16,10 +16,14 @@ pub struct Recorder {
     metrics: Table,
     events: Table,
     objective: Table,
+    items: Option<Table>,
+    fields: Option<Table>,
+    field_names: Vec<String>,
 }
 
 impl Recorder {
-    pub fn open(folder: &Path, format: Format, world: &World, marks: Marks) -> Result<Self, Failure> {
+    pub fn open(folder: &Path, format: Format, run: &Run, marks: Marks) -> Result<Self, Failure> {
+        let world = run.world();
         let type_of = |kind| match kind {
             AttributeKind::Number => Number,
             AttributeKind::Flag => Flag,
@@ -28,7 +32,7 @@ impl Recorder {
         let drafts = folder.join(PRIVATE);
         let table = |nth: usize, own: &[Vec<Column>]| {
             let all = [columns(Count, ["tick"]), columns(Number, ["time_s"]), own.concat()].concat();
-            Table::stream(folder, &drafts, RUN_TABLES[nth], format, all, marks[nth])
+            Table::stream(folder, &drafts, RUN_TABLES[nth], format, all, marks.0[nth])
         };
         let agents = [
             columns(Count, ["id"]),
@@ -39,17 +43,32 @@ impl Recorder {
             world.attributes().map(|(name, kind)| (name.into(), type_of(kind))).collect(),
             columns(Text, graph(world).map(|_| "node")),
         ];
+        let place = || columns(Number, ["x", "y", "z"]);
+        let items = [
+            columns(ColumnType::Name, ["name"]),
+            columns(Text, ["kind"]),
+            place(),
+            columns(Text, ["state", "holder"]),
+            columns(Text, graph(world).map(|_| "node")),
+        ];
+        let field_names = run.recorded_fields().to_vec();
+        let fields = [place(), columns(Number, &field_names)];
         Ok(Self {
             agents: table(0, &agents)?,
             metrics: table(1, &[columns(Count, ["population"]), columns(Number, world.metric_names())])?,
             events: table(2, &[columns(Text, ["kind", "agent", "other", "detail"])])?,
-            objective: table(3, &[columns(Number, ["x", "y", "z"]), columns(Flag, ["met"])])?,
+            objective: table(3, &[place(), columns(Flag, ["met"])])?,
+            items: world.item_kinds().next().map(|_| table(4, &items)).transpose()?,
+            fields: field_names.first().map(|_| table(5, &fields)).transpose()?,
+            field_names,
         })
     }
 
     pub fn add_state(&mut self, world: &World, metrics: &[(String, Option<f64>)]) -> Result<(), Failure> {
         let when = [Cell::Count(world.clock().tick()), Cell::Number(world.clock().now().as_secs_f64())];
         self.add_agents(world, when)?;
+        self.add_items(world, when)?;
+        self.add_fields(world, when)?;
         if let Some(outcome) = world.objective() {
             let place = [0, 1, 2].map(|axis| outcome.position.map(|place| place[axis]).into());
             let met = Cell::Flag(outcome.met.is_some());
@@ -100,10 +119,42 @@ impl Recorder {
         }
     }
 
-    pub fn add_events(&mut self, run: &mut Run) -> Result<(), Failure> {
-        fn party(name: &Option<Name>) -> Cell<'_> {
-            name.as_ref().map_or(Cell::Empty, Cell::Name)
+    fn add_items(&mut self, world: &World, when: [Cell; 2]) -> Result<(), Failure> {
+        let Some(table) = &mut self.items else { return Ok(()) };
+        for item in world.items() {
+            let name = item.name();
+            let holder = item.holder();
+            let place = item.position().to_array().map(Cell::Number);
+            let standing = [Cell::Text(item.state().name()), party(&holder)];
+            let node = graph(world).and_then(|graph| graph.label_at(item.position())).map(Cell::Text);
+            table.add(
+                when.into_iter()
+                    .chain([Cell::Name(&name), Cell::Text(item.kind())])
+                    .chain(place)
+                    .chain(standing)
+                    .chain(node),
+            )?;
         }
+        Ok(())
+    }
+
+    /// Most cells of a trail hold nothing, and those get no row.
+    fn add_fields(&mut self, world: &World, when: [Cell; 2]) -> Result<(), Failure> {
+        let Some(table) = &mut self.fields else { return Ok(()) };
+        let mut fields: Vec<_> = self.field_names.iter().filter_map(|name| world.field_cells(name)).collect();
+        let mut cells = Vec::new();
+        loop {
+            cells.clear();
+            cells.extend(fields.iter_mut().filter_map(Iterator::next));
+            let Some(&(centre, _)) = cells.first() else { return Ok(()) };
+            if cells.iter().any(|&(_, value)| value != 0.0) {
+                let values = centre.to_array().into_iter().chain(cells.iter().map(|&(_, value)| value));
+                table.add(when.into_iter().chain(values.map(Cell::Number)))?;
+            }
+        }
+    }
+
+    pub fn add_events(&mut self, run: &mut Run) -> Result<(), Failure> {
         for event in run.drain_events() {
             self.events.add([
                 Cell::Count(event.at.tick),
@@ -117,30 +168,39 @@ impl Recorder {
         Ok(())
     }
 
-    fn tables(&self) -> [&Table; 4] {
+    fn tables(&self) -> impl Iterator<Item = &Table> {
         [&self.agents, &self.metrics, &self.events, &self.objective]
+            .into_iter()
+            .chain(&self.items)
+            .chain(&self.fields)
     }
 
     pub fn is_full(&self) -> bool {
-        self.tables().into_iter().any(Table::is_full)
+        self.tables().any(Table::is_full)
     }
 
     /// Lets readers see all rows so far, and returns where each table stands.
     pub fn flush(&mut self) -> Result<Marks, Failure> {
         // The metrics come last, so that a kill in between leaves no tick in them that another table lacks.
-        let [events, objective, agents, metrics] = Table::flush_together([
-            &mut self.events,
-            &mut self.objective,
-            &mut self.agents,
-            &mut self.metrics,
+        let [events, objective, items, fields, agents, metrics] = Table::flush_together([
+            Some(&mut self.events),
+            Some(&mut self.objective),
+            self.items.as_mut(),
+            self.fields.as_mut(),
+            Some(&mut self.agents),
+            Some(&mut self.metrics),
         ])?;
-        Ok([agents, metrics, events, objective])
+        Ok(Marks([agents, metrics, events, objective, items, fields]))
     }
 
     /// Has what was flushed survive a loss of power.
     pub fn sync(&self) -> Result<(), Failure> {
-        self.tables().into_iter().try_for_each(Table::sync)
+        self.tables().try_for_each(Table::sync)
     }
+}
+
+fn party(name: &Option<Name>) -> Cell<'_> {
+    name.as_ref().map_or(Cell::Empty, Cell::Name)
 }
 
 fn graph(world: &World) -> Option<&Graph> {

@@ -45,7 +45,7 @@ impl Recording {
         let marks = marks.unwrap_or_default();
         Unfinished::new(reached, marks).save(folder)?;
         let mut state = State {
-            recorder: Recorder::open(folder, format, run.world(), marks)?,
+            recorder: Recorder::open(folder, format, run, marks)?,
             folder: folder.into(),
             format,
             reached,

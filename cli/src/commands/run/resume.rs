@@ -125,8 +125,8 @@ fn load(
     let run = scenario.resume(registry, &checkpoint)?;
     let marks: Marks = serde_json::from_str(checkpoint.note())
         .map_err(|_| CheckpointError::Foreign("it was not saved beside tables".into()))?;
-    for (name, mark) in RUN_TABLES.into_iter().zip(marks) {
-        if !Table::reaches(folder, name, format, mark) {
+    for (name, mark) in RUN_TABLES.into_iter().zip(marks.0) {
+        if mark > 0 && !Table::reaches(folder, name, format, mark) {
             let why = format!("the `{name}` table here is shorter than it was then");
             return Err(CheckpointError::Foreign(why).into());
         }

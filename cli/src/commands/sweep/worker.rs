@@ -97,7 +97,7 @@ impl Handler for SweepHandler {
                 let reply = match supervisor.within(limit, || self.start(combination, first_seed)) {
                     Ok(run) => Reply::Started {
                         components: Components::of(&run),
-                        warnings: run.warnings().into(),
+                        warnings: run.warnings_for_any_seed(),
                         resolved: run.resolved_values().clone(),
                     },
                     Err(ScenarioError::Input(_)) => Reply::Refused,

@@ -1,13 +1,13 @@
 //! One state in the binary form that `viewer/src/frame.js` reads.
 //!
-//! It is the length of a JSON header, that header, and then three blocks of little-endian words: a
-//! row for each agent, the last reported place of each disconnected one, and a field's cells.
+//! It is the length of a JSON header, that header, and then four blocks of little-endian words: a row for
+//! each agent, the last reported place of each disconnected one, a row for each item, and the cells of fields.
 //! Places count from the space's lowest corner, which keeps single precision enough.
 
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
-use simcore::{AttributeValue, Vec3};
+use simcore::{AttributeValue, ItemState, Vec3};
 
 const DISCONNECTED: u32 = 1 << 16;
 const STUCK: u32 = 1 << 17;
@@ -24,12 +24,22 @@ pub struct Body {
     pub is_blind: bool,
 }
 
+pub struct Item {
+    pub kind: usize,
+    pub state: ItemState,
+    pub position: Vec3,
+    /// An agent's id.
+    pub holder: Option<u64>,
+}
+
 #[derive(Default)]
 pub struct Frame {
     origin: Vec3,
     count: usize,
     rows: Vec<[u8; 4]>,
     reported: Vec<[u8; 4]>,
+    item_count: usize,
+    items: Vec<[u8; 4]>,
     /// The number that stands for each text.
     texts: HashMap<String, usize>,
 }
@@ -74,11 +84,18 @@ impl Frame {
         }
     }
 
+    pub fn add_item(&mut self, Item { kind, state, position, holder }: Item) {
+        self.item_count += 1;
+        self.items.extend([kind as u32, state as u32, holder.unwrap_or(0) as u32].map(u32::to_le_bytes));
+        self.items.extend((position - self.origin).to_array().map(word));
+    }
+
     pub fn finish(self, mut header: Value, field: &[f64]) -> Vec<u8> {
         let mut texts: Vec<_> = self.texts.into_iter().collect();
         texts.sort_by_key(|&(_, number)| number);
         header["texts"] = texts.into_iter().map(|(text, _)| text).collect();
         header["count"] = json!(self.count);
+        header["itemCount"] = json!(self.item_count);
         let mut header = header.to_string().into_bytes();
         header.resize(header.len().next_multiple_of(4), b' ');
         let field: Vec<_> = field.iter().copied().map(word).collect();
@@ -87,6 +104,7 @@ impl Frame {
             &header[..],
             self.rows.as_flattened(),
             self.reported.as_flattened(),
+            self.items.as_flattened(),
             field.as_flattened(),
         ]
         .concat()

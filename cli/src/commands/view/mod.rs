@@ -1,6 +1,7 @@
 //! `dunlin view`.
 
 mod chart;
+mod field;
 mod frame;
 mod graph_layout;
 mod hardware;

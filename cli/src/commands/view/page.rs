@@ -24,6 +24,7 @@ const MODULES: &[(&str, &str)] = modules![
     "drawing/camera",
     "drawing/colours",
     "drawing/ground",
+    "drawing/items",
     "drawing/marks",
     "drawing/picking",
     "drawing/relations",

@@ -19,6 +19,8 @@ export const ZONE = "#00694d";
 export const VIEW = "#e69f00";
 export const RAY = "#b3261e";
 export const BELIEF = "#7b3fb3";
+export const PATH = "#1b1f24";
+export const ITEMS = ["#e08a00", "#b0307a", "#00826a", "#6a5acd"];
 
 /** @param {string} colour */
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));

@@ -3,6 +3,7 @@
 import { colouring, drawAgents } from "#drawing/agents";
 import { penOf } from "#dom";
 import { clipToSpace, drawFloor, drawScale, drawWalls } from "#drawing/ground";
+import { drawItems, drawPath } from "#drawing/items";
 import { drawHeat, drawMarks, drawTarget } from "#drawing/marks";
 import { drawLinks, drawMessages, drawRanges } from "#drawing/relations";
 import { drawBelievedPlace, drawFieldOfView, drawRays } from "#drawing/senses";
@@ -32,8 +33,11 @@ export function paint(view, trails) {
   drawMarks(painting);
   painting.pen.restore();
   drawRays(painting);
+  drawPath(painting);
   drawTarget(painting);
+  drawItems(painting, ["done", "left"]);
   drawAgents(painting, colours);
+  drawItems(painting, ["carried"]);
   drawBelievedPlace(painting);
   drawZoneNames(painting);
   drawScale(painting);

@@ -8,7 +8,7 @@ use super::neighbours::Neighbour;
 use super::newborn::Newborn;
 use crate::abi::{Address, Body, GroupFacts, Slice};
 use crate::api::agent::Agent;
-use crate::guest::{CallHandle, NeighbourIter};
+use crate::guest::{CallHandle, NeighbourIter, PreparedAnswer};
 use crate::values::message::encode;
 use crate::values::{AgentId, Duration, GroupId, Received, Timer, UnknownAgent, Vec3};
 
@@ -113,10 +113,20 @@ impl<'w, A: Agent> Context<'w, A> {
         let Some(answer) = self.handle.prepared() else {
             self.fail("it read a prepared answer outside its step, or has no `prepare`")
         };
+        self.as_its_type(answer, "prepared")
+    }
+
+    /// What [`Agent::precompute`] has built for its group.
+    pub fn precomputed<T: 'static>(&self) -> &'w T {
+        let Some(answer) = self.handle.precomputed() else {
+            self.fail("it read a precomputed answer, and has no `precompute`")
+        };
+        self.as_its_type(answer, "precomputed")
+    }
+
+    fn as_its_type<T: 'static>(&self, answer: &'w PreparedAnswer, what: &str) -> &'w T {
         let wanted = std::any::type_name::<T>();
-        answer
-            .downcast_ref()
-            .unwrap_or_else(|| self.fail(format_args!("its prepared answer is no `{wanted}`")))
+        answer.downcast_ref().unwrap_or_else(|| self.fail(format_args!("its {what} answer is no `{wanted}`")))
     }
 }
 

@@ -20,6 +20,12 @@ impl View<'_> {
         self.handle.scene().commons.field_keys.get().contains(&field.key)
     }
 
+    /// The side of its fields' cells, if it keeps any.
+    pub fn field_cell_side(&self) -> Option<f64> {
+        let commons = self.handle.scene().commons;
+        (!commons.field_keys.get().is_empty()).then_some(commons.tiling.side)
+    }
+
     /// The value of a field in the cell that holds a place, or in the nearest to one outside. The
     /// run fails if there is no such field.
     #[inline]

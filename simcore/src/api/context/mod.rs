@@ -4,6 +4,8 @@ mod agent;
 mod attributes;
 mod commands;
 mod environment;
+mod items;
+mod navigation;
 mod neighbours;
 mod newborn;
 mod overlay;
@@ -16,12 +18,13 @@ use std::ops::Deref;
 
 pub use agent::{Context, Neighbours};
 pub use commands::Influence;
+pub use items::{Item, ItemKind};
 pub use neighbours::{Neighbour, Other};
 pub use newborn::Newborn;
 pub use overlay::Overlay;
 pub use zone::Zone;
 
-use crate::guest::{CallHandle, give_up};
+use crate::guest::{CallHandle, ask, give_up};
 use crate::values::{Clock, Draw, GroupId, Random, Refusal, Time, UnknownAgent, Vec3};
 
 /// The queries that every context shares; each of them dereferences to this.
@@ -44,6 +47,13 @@ impl<'w> View<'w> {
     #[inline]
     pub fn now(&self) -> Time {
         self.clock().now()
+    }
+
+    /// The time between ticks in seconds, or 0 in a run without ticks.
+    #[inline]
+    #[doc(alias = "dt")]
+    pub fn tick_seconds(&self) -> f64 {
+        self.clock().tick_seconds()
     }
 
     /// The component's own random stream.
@@ -84,6 +94,11 @@ impl<'w, P> Overview<'w, P> {
     /// The component's parameters.
     pub fn params(&self) -> &'w P {
         self.params
+    }
+
+    /// For an algorithm, the group that runs it.
+    pub fn own_group(&self) -> Option<GroupId> {
+        u16::try_from(ask!(self.handle, own_group())).ok().map(GroupId)
     }
 
     /// The group that a parameter names, or the refusal of that parameter.

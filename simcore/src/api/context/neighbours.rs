@@ -61,6 +61,11 @@ impl<'w> Other<'w> {
         self.handle.robot(self.body.seat).charge
     }
 
+    /// The goal that its start file gives it.
+    pub fn goal(&self) -> Option<Vec3> {
+        self.handle.goal(self.body.seat)
+    }
+
     /// One of its attributes, or `None` if that is unset or its group has no such attribute.
     #[inline]
     pub fn get<T: AttributeType>(&self, attribute: Attribute<T>) -> Option<T> {

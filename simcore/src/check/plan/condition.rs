@@ -1,4 +1,4 @@
-//! A comparison of one value of the summary with a number.
+//! A comparison of one value of the summary with a number, or with another value.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -20,69 +20,99 @@ const SIGNS: [(&str, &[Ordering]); 7] = [
 
 #[derive(Clone, Debug)]
 pub(super) struct Condition {
-    path: String,
+    sides: [Side; 2],
     orderings: &'static [Ordering],
-    /// A flag counts as 0 or 1.
-    number: f64,
     is_bare: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Side {
+    /// A flag counts as 0 or 1.
+    Number(f64),
+    Value(String),
 }
 
 impl Condition {
     pub fn parse(text: &str) -> Result<Self, String> {
         for (sign, orderings) in SIGNS {
-            if let Some((path, number)) = text.split_once(sign) {
-                let number = parse_number(number.trim())?;
-                return Ok(Self { path: path.trim().into(), orderings, number, is_bare: false });
+            if let Some((left, right)) = text.split_once(sign) {
+                let sides = [Side::parse(left.trim())?, Side::parse(right.trim())?];
+                if let [Side::Number(_), Side::Number(_)] = sides {
+                    return Err(
+                        "expected a value of the summary on at least one side of the comparison".into()
+                    );
+                }
+                return Ok(Self { sides, orderings, is_bare: false });
             }
         }
         let negated = text.trim().strip_prefix("not ");
-        Ok(Self {
-            path: negated.unwrap_or(text).trim().into(),
-            orderings: &[Equal],
-            number: negated.is_none().into(),
-            is_bare: true,
-        })
+        let sides =
+            [Side::Value(negated.unwrap_or(text).trim().into()), Side::Number(negated.is_none().into())];
+        Ok(Self { sides, orderings: &[Equal], is_bare: true })
     }
 
-    fn value<'s>(&self, summary: &'s Value) -> Option<&'s Value> {
-        match self.path.split_once('.') {
-            Some((outer, inner)) => summary[outer].get(inner),
-            None => summary.get(&self.path),
-        }
+    fn paths(&self) -> impl Iterator<Item = &String> {
+        self.sides.iter().filter_map(|side| if let Side::Value(path) = side { Some(path) } else { None })
     }
 
     /// Refuses a value that this summary does not have, or that cannot be compared.
     pub fn check(&self, summary: &Value) -> Result<(), String> {
         let known = comparable_paths(summary);
-        if !known.contains(&self.path) {
-            return Err(diagnostics::unknown("value", &self.path, known.iter().map(String::as_str)));
-        }
-        if self.is_bare && !self.value(summary).is_some_and(Value::is_boolean) {
-            return Err(format!("{} is no flag; compare it with a number", quoted(&self.path)));
+        for path in self.paths() {
+            if !known.contains(path) {
+                return Err(diagnostics::unknown("value", path, known.iter().map(String::as_str)));
+            }
+            if self.is_bare && !value_at(path, summary).is_some_and(Value::is_boolean) {
+                return Err(format!("{} is no flag; compare it with a number", quoted(path)));
+            }
         }
         Ok(())
     }
 
     pub fn evaluate(&self, summary: &Value) -> Evaluation {
-        let value = self.value(summary).filter(|value| !value.is_null());
-        let number = value.and_then(|value| value.as_f64().or(value.as_bool().map(f64::from)));
-        let ordering = number.and_then(|number| number.partial_cmp(&self.number));
-        let shown = value.map_or("undefined".into(), Value::to_string);
+        let [left, right] = self.sides.each_ref().map(|side| side.number_in(summary));
+        let ordering = left.zip(right).and_then(|(left, right)| left.partial_cmp(&right));
+        let shown = |path: &String| {
+            format!("`{path}` is {}", value_at(path, summary).map_or("undefined".into(), Value::to_string))
+        };
         Evaluation {
             holds: ordering.map(|ordering| self.orderings.contains(&ordering)),
-            remark: format!(", where `{}` is {shown}", self.path),
+            remark: format!(", where {}", self.paths().map(shown).collect::<Vec<_>>().join(" and ")),
         }
     }
 }
 
-fn parse_number(text: &str) -> Result<f64, String> {
-    if let Ok(flag) = text.parse::<bool>() {
-        return Ok(flag.into());
+impl Side {
+    /// Every value's path begins with a letter.
+    fn parse(text: &str) -> Result<Self, String> {
+        match (text.parse::<bool>(), text.replace('_', "").parse::<f64>()) {
+            (Ok(flag), _) => Ok(Self::Number(flag.into())),
+            (_, Ok(number)) if number.is_finite() => Ok(Self::Number(number)),
+            (_, Err(_)) if text.starts_with(char::is_alphabetic) => Ok(Self::Value(text.into())),
+            _ => Err(format!(
+                "expected one number or value on each side of the comparison, found {}",
+                quoted(text)
+            )),
+        }
     }
-    match text.replace('_', "").parse::<f64>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        _ => Err(format!("expected one number after the comparison, found {}", quoted(text))),
+
+    fn number_in(&self, summary: &Value) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Value(path) => {
+                value_at(path, summary).and_then(|value| value.as_f64().or(value.as_bool().map(f64::from)))
+            }
+        }
     }
+}
+
+/// `None` while it is undefined.
+fn value_at<'s>(path: &str, summary: &'s Value) -> Option<&'s Value> {
+    let value = match path.split_once('.') {
+        Some((outer, inner)) => summary[outer].get(inner),
+        None => summary.get(path),
+    };
+    value.filter(|value| !value.is_null())
 }
 
 /// The paths of a summary's numbers and flags, and of those that are still undefined.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::effects::Effects;
-use crate::abi::{Body, Row, Span};
+use crate::abi::{Body, ItemFacts, Row, Span};
+use crate::engine::navigating::Steering;
 use crate::engine::observe::mark::Mark;
 use crate::engine::sensing::{NeighbourLists, Perception, RayCaster};
 use crate::neighbours::Hits;
@@ -27,7 +28,7 @@ pub(super) struct CallBuffers {
     pub neighbours: NeighbourLists,
     pub nearby: Hits,
     pub nearby_starts: [u32; 2],
-    /// Those for agents with hardware, which most worlds never need.
+    /// Those for hardware, items and paths, which most worlds never need.
     pub robots: Option<Box<RobotBuffers>>,
     pub adjacent: Vec<Vec3>,
     /// The reasons that a communication model has given for losses.
@@ -43,4 +44,7 @@ pub(super) struct RobotBuffers {
     pub neighbours: Hits,
     pub starts: [u32; 2],
     pub rays: RayCaster,
+    pub items: Vec<ItemFacts>,
+    pub path: Vec<Vec3>,
+    pub steering: Steering,
 }

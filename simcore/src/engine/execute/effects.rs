@@ -2,11 +2,12 @@
 
 use crate::abi::{Body, Seat, Trouble};
 use crate::engine::error::RunError;
+use crate::engine::items::ItemRequest;
 use crate::engine::lifecycle::PendingBirth;
 use crate::engine::limits::Limits;
 use crate::engine::motion::{MoveError, Wishes};
 use crate::engine::network::Outbox;
-use crate::engine::state::{Attributes, CellWrite, WorldState};
+use crate::engine::state::{Attributes, CellWrite, Route, WorldState};
 use crate::engine::timers::TimerOrder;
 use crate::values::{AgentId, Point};
 
@@ -66,6 +67,7 @@ pub(super) struct TextWrite {
 pub(crate) struct Requests {
     pub timers: Vec<TimerOrder>,
     pub cell_writes: Vec<CellWrite>,
+    pub items: Vec<ItemRequest>,
     pub deaths: Vec<Death>,
     pub births: Vec<PendingBirth>,
 }
@@ -73,7 +75,11 @@ pub(crate) struct Requests {
 impl Requests {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.timers.is_empty() & self.cell_writes.is_empty() & self.deaths.is_empty() & self.births.is_empty()
+        self.timers.is_empty()
+            & self.cell_writes.is_empty()
+            & self.items.is_empty()
+            & self.deaths.is_empty()
+            & self.births.is_empty()
     }
 
     #[inline]
@@ -84,6 +90,7 @@ impl Requests {
         if !other.is_empty() {
             take_over(&mut self.timers, &mut other.timers);
             take_over(&mut self.cell_writes, &mut other.cell_writes);
+            take_over(&mut self.items, &mut other.items);
             take_over(&mut self.deaths, &mut other.deaths);
             take_over(&mut self.births, &mut other.births);
         }
@@ -96,20 +103,25 @@ impl Requests {
         if self.births.len() > agents {
             return Err(state.limit_passed("agents", agents, self.births.iter().map(|birth| birth.parent)));
         }
-        if self.timers.len().max(self.cell_writes.len()).max(self.deaths.len()) > messages {
+        if self.timers.len().max(self.cell_writes.len()).max(self.deaths.len()).max(self.items.len())
+            > messages
+        {
             let timer_setters = self.timers.iter().map(|order| order.seat);
             let writers = self.cell_writes.iter().map(|write| write.seat);
             let killers = self.deaths.iter().map(|death| death.killer);
             return Err(state.limit_passed(
                 "messages",
                 messages,
-                timer_setters.chain(writers).chain(killers),
+                timer_setters
+                    .chain(writers)
+                    .chain(killers)
+                    .chain(self.items.iter().map(|request| request.seat)),
             ));
         }
         Ok(())
     }
 
-    /// By the ids of those who asked, and then in the order of asking.
+    /// By the ids of those who asked, and then in the order of asking. Items have an order of their own.
     #[inline]
     pub fn sort(&mut self) {
         if self.timers.len() | self.cell_writes.len() | self.deaths.len() | self.births.len() <= 1 {
@@ -134,6 +146,7 @@ pub(super) struct Effects {
     pub outbox: Outbox,
     pub requests: Requests,
     pub wishes: Wishes,
+    pub routes: Vec<(AgentId, Route)>,
     /// Those who hear that the objective is met.
     pub told: Vec<AgentId>,
     /// That of the lowest id so far.
@@ -163,8 +176,8 @@ impl Effects {
     /// wait. False means that something is left for an Apply.
     #[inline]
     pub fn settle_alone(&mut self, state: &mut WorldState) -> bool {
-        let Requests { timers, cell_writes, deaths, births } = &mut self.requests;
-        if self.texts.len() | timers.len() | deaths.len() | births.len() != 0 {
+        let Requests { timers, cell_writes, items, deaths, births } = &mut self.requests;
+        if self.texts.len() | timers.len() | items.len() | deaths.len() | births.len() != 0 {
             return false;
         }
         // Apply reports a write that fails, and repeating one that is not finite changes nothing.
@@ -176,7 +189,7 @@ impl Effects {
         failed.is_none()
     }
 
-    /// Makes the changes to bodies and attributes, which concern one agent each.
+    /// Makes the changes to bodies, attributes and routes, which concern one agent each.
     #[inline]
     pub fn write_to(&mut self, state: &mut WorldState) {
         self.any_moved = false;
@@ -186,6 +199,9 @@ impl Effects {
         for TextWrite { seat, key, text } in self.texts.drain(..) {
             let id = state.population().id(seat);
             state.attributes_mut().texts.insert((id, key), text);
+        }
+        if !self.routes.is_empty() {
+            self.routes.drain(..).for_each(|(agent, route)| state.routes_mut().set(agent, route));
         }
     }
 }

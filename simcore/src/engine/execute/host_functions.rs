@@ -1,12 +1,14 @@
 //! The body of each function that [`Host`](crate::abi::Host) declares, where its contract is.
 
+use std::ffi::c_void;
+
 use super::buffers::CallBuffers;
 use super::call::Scope;
 use super::effects::{Death, TextWrite};
 use super::host_call::HostCall;
 use crate::abi::{
-    Address, Birth, COMMON_SEAT, FORMER_SEAT, Found, NO_SEAT, NO_ZONE, OWN_SEAT, RobotFacts, Row, Seat,
-    Share, Sink, Slice, Stroke, Text, Trouble,
+    Address, Birth, COMMON_SEAT, FORMER_SEAT, Found, ItemAction, ItemFacts, ItemKindFacts, ItemList, NO_SEAT,
+    NO_ZONE, OWN_SEAT, RobotFacts, Row, Seat, Share, Sink, Slice, Stroke, Text, Trouble,
 };
 use crate::engine::lifecycle::{PendingBirth, random_room};
 use crate::engine::network::OutgoingMessage;
@@ -14,7 +16,7 @@ use crate::engine::observe::mark::{MOST_MARKS, Mark};
 use crate::engine::sensing::NeighbourSlices;
 use crate::engine::state::{CellWrite, Named};
 use crate::plugin::{host_functions, lend};
-use crate::values::{AgentId, Bounds, Duration, Point, Random, Timer, Vec3};
+use crate::values::{AgentId, Bounds, Duration, ItemId, ItemOutcome, Point, Progress, Random, Timer, Vec3};
 
 host_functions! {
     for HostCall<'_>;
@@ -179,6 +181,68 @@ host_functions! {
     fn rays(call, draft: usize, out: *mut Slice<f64>) {
         // SAFETY: only this function writes that buffer.
         unsafe { lend(Slice::new(call.rays(draft)), out) }
+    }
+
+    // Items.
+
+    fn item_kind(call, kind: u32, out: *mut ItemKindFacts) -> bool {
+        // SAFETY: the texts are the world's, which does not change during a call.
+        call.item_kind(kind).map(|facts| unsafe { lend(facts, out) }).is_some()
+    }
+
+    fn count_items(call, kind: u32, state: u32) -> u64 {
+        call.forbid_if_local("counted items");
+        let kind = call.state.items().kinds.get(kind as usize);
+        kind.and_then(|kind| kind.counts.get(state as usize)).copied().unwrap_or(0)
+    }
+
+    fn items(call, draft: usize, list: ItemList, out: *mut Slice<ItemFacts>) {
+        // SAFETY: only this function writes that buffer.
+        unsafe { lend(Slice::new(call.list_items(draft, list)), out) }
+    }
+
+    fn handle_item(call, draft: usize, action: ItemAction, item: ItemId) {
+        call.handle_item(draft, action, item);
+    }
+
+    fn item_outcome(call, draft: usize, item: ItemId, out: *mut ItemOutcome) -> bool {
+        // SAFETY: it borrows nothing. What `out` held may be no valid outcome, so it is not read.
+        call.item_outcome(draft, item).map(|outcome| unsafe { lend(outcome, out) }).is_some()
+    }
+
+    fn add_item(call, kind: u32, place: &Vec3) {
+        call.add_item(kind, *place);
+    }
+
+    // Paths.
+
+    fn path_length(call, from: &Vec3, to: &Vec3, out: &mut f64) -> bool {
+        call.path_length(*from, *to).map(|length| *out = length).is_some()
+    }
+
+    fn path(call, from: &Vec3, to: &Vec3, out: *mut Slice<Vec3>) -> bool {
+        // SAFETY: only this function writes that buffer.
+        call.path(*from, *to).map(|places| unsafe { lend(Slice::new(places), out) }).is_some()
+    }
+
+    fn navigate(call, draft: usize, to: &Vec3, speed: f64, out: &mut Vec3) -> Progress {
+        let Some(step) = call.navigate(draft, *to, speed) else { return Progress::NoWay };
+        *out = step.next;
+        step.progress
+    }
+
+    fn goal(call, seat: Seat, out: &mut Vec3) -> bool {
+        write_place(call.state.goal_of(call.state.population().body(seat)), out)
+    }
+
+    // The component's own group.
+
+    fn precomputed(call) -> *const c_void {
+        call.role.precomputed()
+    }
+
+    fn own_group(call) -> u32 {
+        call.role.group.map_or(u32::MAX, |group| group.0.into())
     }
 
     // Attributes and fields.

@@ -8,6 +8,8 @@ mod effects;
 mod environment;
 mod host_call;
 mod host_functions;
+mod item_call;
+mod navigation_call;
 mod objective;
 pub(crate) mod overlay;
 mod parallel;

@@ -16,6 +16,7 @@ pub struct Execution {
     pub(crate) width: Width,
     /// The fewest bodies that are worth keeping in the order of space.
     pub(crate) sort_from: usize,
+    pub(crate) path_cache: usize,
 }
 
 impl Default for Execution {
@@ -23,7 +24,14 @@ impl Default for Execution {
     fn default() -> Self {
         static CORES: OnceLock<usize> = OnceLock::new();
         let threads = *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self { threads, chunk: 128, parallel_from: 2048, width: Width::widest(), sort_from: 2048 }
+        Self {
+            threads,
+            chunk: 128,
+            parallel_from: 2048,
+            width: Width::widest(),
+            sort_from: 2048,
+            path_cache: 128 << 20,
+        }
     }
 }
 
@@ -44,6 +52,11 @@ impl Execution {
     #[doc(hidden)]
     pub fn forced_spatial_sort(self, sorts: bool) -> Self {
         Self { sort_from: if sorts { 0 } else { usize::MAX }, ..self }
+    }
+
+    /// Lets the path planner remember up to this many bytes from one search to the next. The default is 128 MiB.
+    pub fn path_cache(self, bytes: usize) -> Self {
+        Self { path_cache: bytes, ..self }
     }
 
     /// Uses no vector instructions.

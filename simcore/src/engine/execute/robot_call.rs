@@ -9,7 +9,7 @@ use crate::values::Vec3;
 use crate::values::angle::{bearing, principal};
 
 impl<'a> HostCall<'a> {
-    fn asker(&self, draft: usize) -> Option<&'a Body> {
+    pub fn asker(&self, draft: usize) -> Option<&'a Body> {
         self.rows.get(draft).map(|&row| &self.state.population().bodies[row])
     }
 

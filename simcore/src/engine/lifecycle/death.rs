@@ -23,6 +23,12 @@ impl Engine {
             return;
         }
         let id = self.state.population().id(victim);
+        if self.state.items().are_in_use() {
+            self.empty_hands(victim);
+        }
+        if !self.state.routes().is_empty() {
+            self.state.routes_mut().forget(id);
+        }
         self.state.kill(victim);
         self.timers.cancel_all_of(id);
         self.faults.forget(id);

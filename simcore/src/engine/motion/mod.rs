@@ -9,6 +9,7 @@ mod moment;
 mod movement;
 mod pairs;
 mod path;
+mod swaps;
 mod wishes;
 
 pub(crate) use bodies::BodyMover;

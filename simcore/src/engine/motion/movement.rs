@@ -84,7 +84,7 @@ impl<'a> Mover<'a> {
         if body.has(Body::JUMP) {
             body.velocity = Vec3::ZERO;
             body.flags &= !Body::PASSING;
-        } else if self.is_unlimited_tick() && !info.wraps {
+        } else if self.is_unlimited_tick() && !(info.wraps | info.forbids_swaps) {
             body.velocity = (*cell - body.position) / self.state.tick_seconds();
             body.flags |= Body::PASSING;
         } else {
@@ -205,7 +205,12 @@ impl<'a> Mover<'a> {
         if !to.is_finite() {
             return Err(MoveError::NotFinite(to));
         }
-        let travel = self.state.space().travel(body.position, to);
+        let mut travel = self.state.space().travel(body.position, to);
+        if self.state.space_info().forbids_swaps
+            && let Some(stop) = self.state.stop_before_full_cell(body.position, to)
+        {
+            travel = Travel::Stopped(self.state.space().travel(body.position, stop).place());
+        }
         body.position = travel.place();
         match travel {
             Travel::Stopped(_) => body.flags |= Body::STOPPED,

@@ -39,6 +39,12 @@ pub enum EventKind {
     SightRestored,
     /// The battery of `agent` ran out.
     BatteryEmpty,
+    /// `agent` picked up the item that `detail` names.
+    Picked,
+    /// `agent` put that item down, or let go of it as it died.
+    Dropped,
+    /// `agent` finished that item.
+    Finished,
 }
 
 impl EventKind {
@@ -59,6 +65,9 @@ impl EventKind {
             Self::Blinded => "blinded",
             Self::SightRestored => "sight_restored",
             Self::BatteryEmpty => "battery_empty",
+            Self::Picked => "picked",
+            Self::Dropped => "dropped",
+            Self::Finished => "finished",
         }
     }
 }
@@ -67,7 +76,7 @@ impl EventKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Topic {
-    /// Births, deaths, faults of agents, empty batteries and the objective.
+    /// Births, deaths, faults of agents, empty batteries, items and the objective.
     Life,
     /// Messages delivered and lost.
     Message,
@@ -87,7 +96,7 @@ pub struct Event {
     pub agent: Option<Name>,
     /// By whom.
     pub other: Option<Name>,
-    /// Why.
+    /// Why, or which item.
     pub detail: Option<Arc<str>>,
 }
 

@@ -78,3 +78,8 @@ fn summarise(population: &Population, value_of: impl Fn(&Body) -> Option<f64>) -
     }
     [sum / count as f64, min, max].map(|statistic| (count > 0).then_some(statistic))
 }
+
+/// For each kind of item, how many are in each state.
+pub(crate) fn of_items(state: &WorldState) -> impl Iterator<Item = Option<f64>> {
+    state.items().kinds.iter().flat_map(|kind| kind.counts).map(|count| Some(count as f64))
+}

@@ -1,12 +1,11 @@
-//! What an agent's sensors make of the neighbours that are within its range.
+//! What an agent's sensors make of the neighbours and items that are within its range.
 
 use crate::abi::{Body, Row};
 use crate::engine::state::WorldState;
 use crate::neighbours::{Hits, Radius};
-use crate::robot::{Noise, Sensors};
-use crate::space::Space;
+use crate::robot::{Noise, Robot, Sensors};
 use crate::values::angle::{facing, turned};
-use crate::values::{Angle, Random, Vec3};
+use crate::values::{Angle, ItemId, Random, Vec3};
 
 /// Rounding must not hide a neighbour that is just on the edge of the field of view.
 const EDGE_OF_VIEW: f64 = 1e-12;
@@ -18,6 +17,17 @@ struct Screen {
     radius: f64,
     /// The distance to its rim.
     nearest: f64,
+}
+
+/// An observer on one tick.
+struct Eye<'s> {
+    state: &'s WorldState,
+    place: Vec3,
+    robot: &'s Robot,
+    sensors: &'s Sensors,
+    forward: Vec3,
+    least_cosine: Option<f64>,
+    noise: Random,
 }
 
 #[derive(Default)]
@@ -61,27 +71,79 @@ impl Perception {
         let Some((robot, hardware)) = population.robot(body) else {
             return (0..rows.len()).for_each(|nth| perceived.push_with(true_offset(nth), rows[nth]));
         };
-        let sensors = &hardware.sensors;
-        if sensors.occlusion {
-            let farthest = (0..rows.len()).map(|nth| true_offset(nth).length()).fold(0.0, f64::max);
-            self.find_screens(state, observer, farthest);
-        }
-        let forward = facing(robot.heading);
-        let least_cosine = sensors.field_of_view.map(|Angle(width)| libm::cos(0.5 * width) - EDGE_OF_VIEW);
-        let noise = robot.noise(Noise::Neighbours, state.noise_epoch());
+        let farthest = || (0..rows.len()).map(|nth| true_offset(nth).length()).fold(0.0, f64::max);
+        let eye = self.eye(state, observer, robot, &hardware.sensors, Noise::Neighbours, farthest);
         for (nth, &row) in rows.iter().enumerate() {
             let other = &population.bodies[row];
-            let offset = true_offset(nth);
-            let random = noise.numbered(population.id(other.seat).0);
-            let is_missed = random.chance(sensors.miss);
-            let is_out_of_view =
-                least_cosine.is_some_and(|least| offset.dot(forward) < least * offset.length());
-            let is_hidden = || self.hides(row, offset) || is_walled_off(state.space(), body, other);
-            if !(is_missed || is_out_of_view || (sensors.occlusion && is_hidden())) {
-                let offset = misplaced(offset, sensors, &random, state.space_info().is_flat);
-                perceived.push_with(robot.as_believed(offset), row);
+            let id = population.id(other.seat).0;
+            if let Some(offset) = self.see(&eye, id, row, other.position, true_offset(nth)) {
+                perceived.push_with(offset, row);
             }
         }
+    }
+
+    /// Visits the items that the observer senses, ascending, with their offsets as it perceives them.
+    pub fn perceive_items(&mut self, state: &WorldState, observer: Row, mut visit: impl FnMut(ItemId, Vec3)) {
+        let population = state.population();
+        let body = &population.bodies[observer];
+        if body.has(Body::BLIND | Body::DISCONNECTED) {
+            return;
+        }
+        let items = state.items_around(
+            body.position,
+            population.groups[body.group.index()].sensing,
+            &mut self.around,
+        );
+        let place_of = |item: ItemId| state.items().record(item).place;
+        let true_offset = |item: ItemId| state.space().offset(body.position, place_of(item));
+        let Some((robot, hardware)) = population.robot(body).filter(|_| !items.is_empty()) else {
+            return items.into_iter().for_each(|item| visit(item, true_offset(item)));
+        };
+        let farthest = || items.iter().map(|&item| true_offset(item).length()).fold(0.0, f64::max);
+        let eye = self.eye(state, observer, robot, &hardware.sensors, Noise::Items, farthest);
+        for item in items {
+            if let Some(offset) = self.see(&eye, item.0, Row::NONE, place_of(item), true_offset(item)) {
+                visit(item, offset);
+            }
+        }
+    }
+
+    /// Gets ready to look at things up to the `farthest`.
+    #[inline]
+    fn eye<'s>(
+        &mut self,
+        state: &'s WorldState,
+        observer: Row,
+        robot: &'s Robot,
+        sensors: &'s Sensors,
+        purpose: Noise,
+        farthest: impl FnOnce() -> f64,
+    ) -> Eye<'s> {
+        if sensors.occlusion {
+            self.find_screens(state, observer, farthest());
+        }
+        Eye {
+            state,
+            place: state.population().bodies[observer].position,
+            robot,
+            sensors,
+            forward: facing(robot.heading),
+            least_cosine: sensors.field_of_view.map(|Angle(width)| libm::cos(0.5 * width) - EDGE_OF_VIEW),
+            noise: robot.noise(purpose, state.noise_epoch()),
+        }
+    }
+
+    /// The offset that is perceived of the thing with this id, unless it is not sensed. Its own row hides nothing.
+    #[inline]
+    fn see(&self, eye: &Eye, id: u64, row: Row, place: Vec3, offset: Vec3) -> Option<Vec3> {
+        let Eye { state, robot, sensors, .. } = *eye;
+        let random = eye.noise.numbered(id);
+        let is_missed = random.chance(sensors.miss);
+        let is_out_of_view =
+            eye.least_cosine.is_some_and(|least| offset.dot(eye.forward) < least * offset.length());
+        let is_hidden = || self.hides(row, offset) || state.is_walled_off(eye.place, place);
+        let is_sensed = !(is_missed || is_out_of_view || (sensors.occlusion && is_hidden()));
+        is_sensed.then(|| robot.as_believed(misplaced(offset, sensors, &random, state.space_info().is_flat)))
     }
 
     fn find_screens(&mut self, state: &WorldState, observer: Row, farthest: f64) {
@@ -117,14 +179,6 @@ impl Perception {
             screen.row != neighbour
                 && (screen.offset - offset * share).length_squared() < screen.radius.powi(2)
         })
-    }
-}
-
-/// The ground beyond a turned map blocks a view, and `walls_between`, which radios use, does not count it.
-fn is_walled_off(space: &dyn Space, observer: &Body, other: &Body) -> bool {
-    match space.as_continuous() {
-        Some(ground) => !ground.is_clear(observer.position, other.position),
-        None => space.walls_between(observer.position, other.position) > 0,
     }
 }
 

@@ -6,12 +6,14 @@ mod back_buffer;
 mod changes;
 mod environment;
 mod indexes;
+mod items;
 mod names;
 mod numbering;
 mod occupancy;
 mod population;
 mod queries;
 mod robots;
+mod routes;
 mod rules;
 mod space_info;
 mod spatial_sort;
@@ -23,12 +25,14 @@ use back_buffer::BackBuffer;
 pub(crate) use changes::SavedBody;
 pub(crate) use environment::{CellWrite, EnvironmentState};
 use indexes::Indexes;
+pub(crate) use items::{Items, KindOfItem, SavedItems, Task, Work};
 pub use names::Name;
 pub(crate) use names::Named;
-pub(crate) use occupancy::CellOccupancy;
+pub(crate) use occupancy::{CellOccupancy, Claim};
 pub(crate) use population::Population;
 pub(crate) use robots::Fleet;
 use robots::HardwareInfo;
+pub(crate) use routes::{Detour, Route, Routes};
 pub(crate) use rules::{MOST_PARTITIONS, PopulationRules};
 pub(crate) use space_info::SpaceInfo;
 pub(crate) use spatial_sort::SpatialSort;
@@ -58,6 +62,8 @@ pub(crate) struct WorldState {
     impairments: usize,
     occupancy: Option<CellOccupancy>,
     environment: EnvironmentState,
+    items: Items,
+    routes: Routes,
     indexes: Indexes,
     back_buffer: BackBuffer,
     /// True while the agents act together, if each one senses just those that its radio reaches.
@@ -66,17 +72,20 @@ pub(crate) struct WorldState {
     has_fixed_delay: bool,
 }
 
+/// A space, with all that belongs to it before any agent does.
+pub(crate) struct Setting {
+    pub space: Box<dyn Space>,
+    pub zones: Zones,
+    /// There is one if the space's cells limit their agents.
+    pub occupancy: Option<CellOccupancy>,
+    pub items: Items,
+    pub routes: Routes,
+}
+
 impl WorldState {
-    /// A space with no agents in it yet. It has an occupancy table if its cells limit them.
-    pub fn new(
-        clock: Clock,
-        space: Box<dyn Space>,
-        zones: Zones,
-        occupancy: Option<CellOccupancy>,
-        rules: PopulationRules,
-        limits: Limits,
-        width: Width,
-    ) -> Self {
+    /// It has no agents yet.
+    pub fn new(clock: Clock, setting: Setting, rules: PopulationRules, limits: Limits, width: Width) -> Self {
+        let Setting { space, zones, occupancy, items, routes } = setting;
         Self {
             clock,
             space_info: SpaceInfo::of(&*space),
@@ -92,6 +101,8 @@ impl WorldState {
             living_by_copy: vec![0; rules.copies() as usize],
             occupancy,
             environment: EnvironmentState::default(),
+            items,
+            routes,
             back_buffer: BackBuffer::default(),
             broadcasts_reach_neighbours: false,
             has_fixed_delay: false,
@@ -172,7 +183,7 @@ impl WorldState {
             wraps: self.space_info.wraps,
             is_euclidean: self.space_info.is_euclidean,
             kind: self.space_info.kind,
-            capacity: self.occupancy.as_ref().map_or(0, CellOccupancy::capacity),
+            capacity: self.occupancy.as_ref().map_or(0, CellOccupancy::stated_capacity),
             partitions: self.rules.partitions,
             copies: self.rules.copies(),
             commons: self.environment.lend(),

@@ -8,7 +8,7 @@ use crate::abi::{Body, Seat};
 use crate::diagnostics;
 use crate::values::GroupId;
 
-/// An agent's name. Unless it was given one, that is its group's, a dash, and its number in the group.
+/// An agent's name, or an item's. Unless it was given one, that is its group's, a dash, and its number in the group.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {
     stem: Arc<str>,
@@ -21,6 +21,15 @@ impl Name {
     #[doc(hidden)]
     pub fn parts(&self) -> (&str, Option<u64>) {
         (&self.stem, self.number)
+    }
+
+    /// That of the one with this number, among some of which the first have been given names.
+    #[inline]
+    pub(crate) fn numbered_or_given(stem: &Arc<str>, number: u64, given_names: &[Arc<str>]) -> Self {
+        match given_names.get(number as usize) {
+            Some(given) => Self { stem: given.clone(), number: None },
+            None => Self { stem: stem.clone(), number: Some(number) },
+        }
     }
 
     pub(crate) fn from_parts((stem, number): (&str, Option<u64>)) -> Self {
@@ -46,10 +55,7 @@ pub(crate) enum Named {
 
 impl GroupState {
     fn name_of(&self, number: u64) -> Name {
-        match self.given_names.get(number as usize) {
-            Some(given) => Name { stem: given.clone(), number: None },
-            None => Name { stem: self.name.clone(), number: Some(number) },
-        }
+        Name::numbered_or_given(&self.name, number, &self.given_names)
     }
 }
 

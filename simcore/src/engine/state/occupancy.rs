@@ -1,11 +1,11 @@
-//! How many agents each cell holds, on a grid that limits them.
+//! How many agents each cell holds, on a grid that limits them or forbids swaps.
 
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::abi::Seat;
-use crate::space::{Grid, Space};
+use crate::space::{Grid, Space, aim};
 use crate::values::{Random, Vec3};
 
 /// After this many full cells, a draw turns to the list of those with room.
@@ -40,7 +40,7 @@ impl CellOccupancy {
     /// An empty grid that is meant for about this many agents, if the space is one that limits them.
     pub fn of(space: &dyn Space, agents: usize) -> Option<Self> {
         let grid = space.as_grid()?.clone();
-        let capacity = grid.capacity()?;
+        let capacity = grid.capacity().or((!grid.allows_swaps()).then_some(u32::MAX))?;
         let cells = grid.cell_count();
         let is_dense = cells <= 16 * agents as u64 + 4096;
         let counts = if is_dense {
@@ -52,8 +52,33 @@ impl CellOccupancy {
         Some(Self { grid, capacity, counts, room, vacancies: OnceLock::new(), claims: Vec::new() })
     }
 
-    pub fn capacity(&self) -> u32 {
-        self.capacity
+    /// 0 for any number.
+    pub fn stated_capacity(&self) -> u32 {
+        self.grid.capacity().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn allows_swaps(&self) -> bool {
+        self.grid.allows_swaps()
+    }
+
+    /// The last cell of a move before the first full one that it would pass through, if there is such a one.
+    pub fn stop_before_full_cell(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        self.grid.capacity()?;
+        let mut cells = self.grid.cells_along(from, to).peekable();
+        let mut last = from;
+        while let Some(cell) = cells.next().filter(|_| cells.peek().is_some()) {
+            if !self.is_vacant(cell) {
+                return Some(last);
+            }
+            last = cell;
+        }
+        None
+    }
+
+    pub fn passes_full_cell(&self, claim: &Claim) -> bool {
+        let [from, to] = [claim.from, claim.to].map(|cell| self.grid.numbered(cell));
+        self.stop_before_full_cell(from, aim(&self.grid, from, to)).is_some()
     }
 
     pub fn room(&self) -> u64 {

@@ -3,6 +3,7 @@
 use super::WorldState;
 use crate::abi::{Body, CopyIndex, Row};
 use crate::neighbours::{Askers, Hits, Index, Lattice, Purpose};
+use crate::space::Space;
 use crate::values::{Random, SpaceKind, Vec3};
 
 /// Agents.
@@ -100,6 +101,14 @@ impl WorldState {
         self.space_info.is_plain_cell(place) || self.space.is_free(place)
     }
 
+    /// The ground beyond a turned map blocks a view, and `walls_between`, which radios use, does not count it.
+    pub fn is_walled_off(&self, from: Vec3, to: Vec3) -> bool {
+        match self.space.as_continuous() {
+            Some(ground) => !ground.is_clear(from, to),
+            None => self.space.walls_between(from, to) > 0,
+        }
+    }
+
     pub fn is_in_zone(&self, zone: usize, place: Vec3) -> bool {
         self.zones.0[zone].holds(place, self.space())
     }
@@ -107,6 +116,11 @@ impl WorldState {
     /// Whether a free place has room for one more.
     pub fn has_room_at(&self, place: Vec3) -> bool {
         self.occupancy.as_ref().is_none_or(|occupancy| occupancy.is_vacant(place))
+    }
+
+    /// As [`CellOccupancy::stop_before_full_cell`](super::CellOccupancy::stop_before_full_cell).
+    pub fn stop_before_full_cell(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        self.occupancy.as_ref()?.stop_before_full_cell(from, to)
     }
 
     pub fn is_vacant(&self, place: Vec3) -> bool {

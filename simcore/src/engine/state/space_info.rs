@@ -13,6 +13,8 @@ pub(crate) struct SpaceInfo {
     pub is_euclidean: bool,
     /// Whether it is continuous and has no obstacle.
     pub is_open: bool,
+    /// Whether it is a grid on which agents cannot get past each other.
+    pub forbids_swaps: bool,
     /// Whether it is a flat grid with no walls.
     is_plain_grid: bool,
     has_diagonals: bool,
@@ -32,6 +34,7 @@ impl SpaceInfo {
             is_flat,
             is_euclidean: geometry == Geometry::Flat(Metric::Euclidean),
             is_open: kind == SpaceKind::Continuous && space.has_no_walls(),
+            forbids_swaps: space.as_grid().is_some_and(|grid| !grid.allows_swaps()),
             is_plain_grid: is_flat && space.as_grid().is_some() && space.has_no_walls(),
             has_diagonals: matches!(
                 geometry,

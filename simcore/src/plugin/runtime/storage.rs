@@ -8,8 +8,8 @@ use crate::abi::{Body, Cues, Member, Slice, Span, ValueTable};
 use crate::api::NO_MIGRATION;
 use crate::neighbours::prefetch_address;
 use crate::plugin::component::{Component, Description, Instance};
-use crate::values::Random;
 use crate::values::message::kind_of;
+use crate::values::{GroupId, Random};
 
 /// One role of a group, or a component of which the world has one.
 pub(crate) struct ComponentStorage {
@@ -24,6 +24,10 @@ pub(crate) struct ComponentStorage {
     pub(super) prepared: Vec<*mut c_void>,
     /// False once it has shown that it has no such hook.
     prepares: bool,
+    /// The answer of the `PRECOMPUTE` hook, which the component owns, or null.
+    precomputed: *mut c_void,
+    /// The group in which it is a role.
+    pub group: Option<GroupId>,
     /// Its place among its group's roles.
     index: u32,
     message_kind: u64,
@@ -61,6 +65,8 @@ impl ComponentStorage {
             own_keys,
             prepared: Vec::new(),
             prepares: true,
+            precomputed: std::ptr::null_mut(),
+            group: None,
             index,
         }
     }
@@ -106,6 +112,18 @@ impl ComponentStorage {
             self.prepared.push(answer.get());
         }
         outcome
+    }
+
+    /// Has `ask` run the `PRECOMPUTE` hook with these cues, and keeps the answer. Call it once.
+    pub fn precompute<E>(&mut self, ask: impl FnOnce(&Self, &Cues) -> Result<(), E>) -> Result<(), E> {
+        let answer = Cell::new(std::ptr::null_mut());
+        let outcome = ask(self, &Cues { prepared: Some(&answer), ..Cues::NONE });
+        self.precomputed = answer.get();
+        outcome
+    }
+
+    pub fn precomputed(&self) -> *const c_void {
+        self.precomputed
     }
 
     #[inline]
@@ -221,6 +239,7 @@ impl ComponentStorage {
 
 impl Drop for ComponentStorage {
     fn drop(&mut self) {
+        self.prepared.extend(Some(self.precomputed).filter(|answer| !answer.is_null()));
         self.release_prepared();
     }
 }

@@ -5,6 +5,7 @@ mod edge_list;
 mod geojson;
 mod moving_ai;
 mod ros;
+mod scen;
 mod start_file;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ pub(crate) use edge_list::read_edge_list;
 pub(crate) use geojson::{Polygons, Units, read_geojson};
 pub(crate) use moving_ai::read_moving_ai_map;
 pub(crate) use ros::read_ros_map;
+pub(crate) use scen::{is_scen_file, read_scen_file};
 pub(crate) use start_file::{StartFile, read_start_file};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

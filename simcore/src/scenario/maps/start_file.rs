@@ -6,29 +6,40 @@ use super::delimited::{Row, is_comment};
 use super::{Findings, Source};
 use crate::diagnostics::quoted;
 use crate::scenario::document::FileError;
+use crate::space::Space;
 use crate::values::Vec3;
 
 /// A header is looked for among this many rows.
 const TOP: usize = 20;
+const DOUBTFUL_COMMA: &str =
+    "a comma before three digits may mark decimals or thousands; write numbers with a decimal point";
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 pub(crate) struct StartFile {
-    source: Source,
+    pub(super) source: Source,
     pub places: Vec<Vec3>,
-    /// Empty if the file has no such column.
+    /// Both are empty if the file has no such columns.
     pub names: Vec<String>,
-    offsets: Vec<usize>,
+    pub goals: Vec<Option<Vec3>>,
+    pub(super) offsets: Vec<usize>,
 }
 
 struct Layout {
     axes: [Option<usize>; 3],
+    goal_axes: [Option<usize>; 3],
     name: Option<usize>,
 }
 
 impl Layout {
     fn of(column: impl Fn(&str) -> Option<usize>) -> Option<Self> {
         let axes = AXES.map(&column);
-        (axes[0].is_some() && axes[1].is_some()).then(|| Self { axes, name: column("name") })
+        let goal_axis =
+            |axis| ["_", " ", "-", ""].iter().find_map(|joint| column(&format!("goal{joint}{axis}")));
+        (axes[0].is_some() && axes[1].is_some()).then(|| Self {
+            axes,
+            goal_axes: AXES.map(goal_axis),
+            name: column("name"),
+        })
     }
 }
 
@@ -36,6 +47,7 @@ impl Layout {
 pub(crate) fn read_start_file(
     path: &Path,
     columns: &[String],
+    space: &dyn Space,
     findings: &mut Findings,
 ) -> Result<StartFile, FileError> {
     let source = Source::read(path, findings)?;
@@ -43,6 +55,7 @@ pub(crate) fn read_start_file(
     let (skipped, layout) = find_layout(&source, &top, columns, findings)?;
     let mut places = Vec::new();
     let mut names = Vec::new();
+    let mut goals = Goals::default();
     let mut offsets = Vec::new();
     let mut numbers = Numbers::default();
     for row in source.rows().skip(skipped) {
@@ -58,13 +71,14 @@ pub(crate) fn read_start_file(
             place[axis] = numbers.read(row.field(column), row.offset).map_err(mistake)?;
         }
         places.push(place);
+        if layout.goal_axes.iter().any(Option::is_some) {
+            goals.add(&row, layout.goal_axes, place);
+        }
         names.extend(layout.name.map(|column| row.field(column).to_owned()));
         offsets.push(row.offset);
     }
     if let Some(offset) = numbers.doubtful_comma().filter(|_| source.separator() != b';') {
-        let problem =
-            "a comma before three digits may mark decimals or thousands; write numbers with a decimal point";
-        return Err(source.mistake_at(offset, problem));
+        return Err(source.mistake_at(offset, DOUBTFUL_COMMA));
     }
     if names.last().is_some_and(|name| ["total", "sum", "mean", "average"].contains(&&*name.to_lowercase())) {
         findings.warnings.push(source.warning_at(
@@ -75,7 +89,51 @@ pub(crate) fn read_start_file(
     if places.is_empty() {
         return Err(source.mistake("it lists no start"));
     }
-    Ok(StartFile { source, places, names, offsets })
+    let (goals, doubt) = goals.finish(source.separator(), space);
+    findings.warnings.extend(doubt.map(|(offset, doubt)| source.warning_at(offset, doubt)));
+    Ok(StartFile { source, places, names, goals, offsets })
+}
+
+/// A file whose goals no algorithm reads must run whatever they are, so a bad one is only left out, with a warning.
+#[derive(Default)]
+struct Goals {
+    /// With the offset of each one's row.
+    read: Vec<(usize, Result<Option<Vec3>, String>)>,
+    numbers: Numbers,
+}
+
+impl Goals {
+    fn add(&mut self, row: &Row, columns: [Option<usize>; 3], start: Vec3) {
+        let fields = columns.map(|column| column.map_or("", |column| row.field(column)));
+        let mut read = || {
+            let mut goal = start;
+            for axis in (0..3).filter(|&axis| axis < 2 || columns[axis].is_some()) {
+                let number = self.numbers.read(fields[axis], row.offset);
+                goal[axis] = number.map_err(|problem| format!("`goal_{}`: {problem}", AXES[axis]))?;
+            }
+            Ok(Some(goal))
+        };
+        let goal = if fields.iter().all(|field| field.is_empty()) { Ok(None) } else { read() };
+        self.read.push((row.offset, goal));
+    }
+
+    /// The goals, and the first doubt about them with its offset.
+    fn finish(self, separator: u8, space: &dyn Space) -> (Vec<Option<Vec3>>, Option<(usize, String)>) {
+        if let Some(offset) = self.numbers.doubtful_comma().filter(|_| separator != b';') {
+            return (
+                Vec::new(),
+                Some((offset, format!("{DOUBTFUL_COMMA}; no goal is taken from this file"))),
+            );
+        }
+        let doubt = self.read.iter().find_map(|(offset, goal)| match goal {
+            Err(problem) => Some((*offset, format!("{problem}; this start has no goal"))),
+            Ok(Some(goal)) if !space.is_free(*goal) => {
+                Some((*offset, "this goal is inside a wall or outside the space".into()))
+            }
+            Ok(_) => None,
+        });
+        (self.read.into_iter().map(|(_, goal)| goal.ok().flatten()).collect(), doubt)
+    }
 }
 
 impl StartFile {

@@ -3,6 +3,7 @@
 mod settings;
 pub(crate) mod summary;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -42,6 +43,7 @@ pub(crate) struct RunPlan {
     pub end: Option<Time>,
     pub stops_on_objective: bool,
     pub record: Schedule,
+    pub recorded_fields: Vec<String>,
     /// Whether it pauses between instants at the times that `record` asks for.
     pub is_recording: bool,
     pub checkpoint_every: Option<u64>,
@@ -63,6 +65,8 @@ pub struct Run {
     pub(crate) stepping_time: std::time::Duration,
     /// Living agents summed over ticks.
     pub(crate) agent_steps: u64,
+    /// Looking for sealed pockets has a cost, which most runs of a sweep are spared.
+    warnings: OnceCell<Vec<String>>,
 }
 
 impl Run {
@@ -75,6 +79,7 @@ impl Run {
             setup_time,
             stepping_time: Default::default(),
             agent_steps: 0,
+            warnings: OnceCell::new(),
         }
     }
 
@@ -105,7 +110,20 @@ impl Run {
 
     /// What looked wrong in the input, but did not keep it from being used.
     pub fn warnings(&self) -> &[String] {
-        &self.plan.findings.warnings
+        self.warnings
+            .get_or_init(|| [self.plan.findings.warnings.clone(), self.world.sealed_pockets(false)].concat())
+    }
+
+    /// The same for a scenario that is to run with many seeds.
+    #[doc(hidden)]
+    pub fn warnings_for_any_seed(&self) -> Vec<String> {
+        [self.plan.findings.warnings.clone(), self.world.sealed_pockets(true)].concat()
+    }
+
+    /// The fields that the `record` section asks for.
+    #[doc(hidden)]
+    pub fn recorded_fields(&self) -> &[String] {
+        &self.plan.recorded_fields
     }
 
     /// The scenario's values, with every default filled in and every path absolute.

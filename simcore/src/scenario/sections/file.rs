@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::agents::GroupSection;
 use super::faults::FaultSection;
+use super::items::ItemsSection;
 use super::population::{ActivationSection, Locality, PartitionsSection};
 use super::record::RecordSection;
 use crate::diagnostics::{InputError, quoted};
@@ -55,6 +56,8 @@ pub(crate) struct File {
     pub space: Value,
     /// The groups of agents, by name.
     pub agents: BTreeMap<String, GroupSection>,
+    /// What the swarm works on, by the name of each kind.
+    pub items: Option<BTreeMap<String, ItemsSection>>,
     /// Who receives each message, and when.
     #[serde(default = "range")]
     pub communication: Value,

@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::diagnostics::InputError;
+use crate::diagnostics::{self, InputError};
 use crate::engine::observe::events::Topic;
 use crate::values::{Duration, Time};
+use crate::world::World;
 
 crate::params! {
     /// What goes into the tables.
@@ -15,8 +16,10 @@ crate::params! {
         every: Span = Span::Ticks(1),
         /// No state is recorded before this tick or time.
         from: Span = Span::Ticks(0),
-        /// Events to record beside births, deaths, outages and the objective.
+        /// Events to record beside births, deaths, outages, items and the objective.
         events: Vec<EventTopic> = Vec::new(),
+        /// The environment's fields to record, in the table `fields`.
+        pub fields: Vec<String> = Vec::new(),
     }
 }
 
@@ -42,6 +45,25 @@ impl RecordSection {
             EventTopic::Proximity => Topic::Proximity,
         });
         chosen.chain([Topic::Life])
+    }
+
+    pub fn check_fields(&self, world: &World) -> Result<(), InputError> {
+        let known: Vec<&str> = world.components().flat_map(|component| component.fields()).collect();
+        for (index, name) in self.fields.iter().enumerate() {
+            let problem = if known.is_empty() {
+                "the scenario has no `environment` that keeps a field".into()
+            } else if !known.contains(&name.as_str()) {
+                diagnostics::unknown("field", name, known.iter().copied())
+            } else if self.fields[..index].contains(name) {
+                "it is listed twice".into()
+            } else if ["tick", "time_s", "x", "y", "z"].contains(&name.as_str()) {
+                "the `fields` table needs that name for a column of its own".into()
+            } else {
+                continue;
+            };
+            return Err(InputError::new(problem).under(index).under("fields"));
+        }
+        Ok(())
     }
 
     /// `written` is the section as the scenario has it.

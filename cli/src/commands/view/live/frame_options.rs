@@ -4,17 +4,16 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use simcore::{AgentView, Event, EventKind, Name, Time, Vec3, World};
+use simcore::{AgentView, Event, EventKind, Name, Time, World};
 
 use super::player::Player;
-use crate::commands::view::frame::{Body, Frame};
+use crate::commands::view::field::FieldSamples;
+use crate::commands::view::frame::{Body, Frame, Item};
 
 /// More lines than this cannot be told apart.
 const MOST_LINES: usize = 5000;
 const MOST_LISTED: usize = 200;
 const RECENT_EVENTS: usize = 20;
-/// A finer field is sampled.
-const MOST_FIELD_SIDE: f64 = 512.0;
 
 #[derive(Deserialize)]
 pub struct FrameOptions {
@@ -57,6 +56,7 @@ impl FrameOptions {
                 selected = Some(agent);
             }
         }
+        add_items(world, &mut frame);
         let draws = self.overlays && player.error.is_none();
         let (tiling, cells) = self.field.as_ref().and_then(|name| field(world, name)).unzip();
         header["tick"] = json!(world.clock().tick());
@@ -141,6 +141,7 @@ fn inspect(agent: AgentView, player: &Player, draws: bool) -> Value {
         "neighbourCount": neighbours.len(),
         "neighbours": listed.collect::<Vec<_>>(),
         "events": own.take(RECENT_EVENTS).map(as_json).collect::<Vec<_>>(),
+        "path": agent.route(),
         "marks": overlay.as_deref().unwrap_or_default(),
         "overlayError": overlay.as_ref().err().map(ToString::to_string),
     });
@@ -159,25 +160,24 @@ fn senses(agent: AgentView, world: &World) -> Option<Value> {
     Some(json!({ "heading": heading, "rays": rays, "believedPosition": believed, "positionError": error }))
 }
 
-/// In three dimensions, it is the layer at half the height.
 fn field(world: &World, name: &str) -> Option<(Value, Vec<f64>)> {
-    let bounds = world.space().bounds();
-    let cell = world.field_cell_side()?;
-    let longest_edge = bounds.size().truncate().max_element();
-    let cells_per_sample = (longest_edge / cell / MOST_FIELD_SIDE).ceil().max(1.0);
-    let side = cell * cells_per_sample;
-    let counts = (bounds.size() / side - 1e-9).ceil();
-    let columns = counts.x.max(1.0) as usize;
-    let rows = counts.y.max(1.0) as usize;
-    let mut cells = Vec::new();
-    for row in 0..rows {
-        for column in 0..columns {
-            let x = (column as f64 + 0.5) * side;
-            let y = (row as f64 + 0.5) * side;
-            let centre = bounds.min() + Vec3::new(x, y, bounds.size().z / 2.0);
-            cells.push(world.field(name, bounds.clamp(centre))?);
-        }
+    let samples = FieldSamples::new(world.space().bounds(), world.field_cell_side()?);
+    let cells = samples.places().map(|place| world.field(name, place)).collect::<Option<_>>()?;
+    Some((samples.describe(name), cells))
+}
+
+fn add_items(world: &World, frame: &mut Frame) {
+    let kinds: HashMap<&str, usize> = world.item_kinds().zip(0..).collect();
+    for item in world.items() {
+        let holder = item
+            .holder()
+            .and_then(|name| world.agent_named(&name.to_string()))
+            .map(|agent| agent.id().number());
+        frame.add_item(Item {
+            kind: kinds[item.kind()],
+            state: item.state(),
+            position: item.position(),
+            holder,
+        });
     }
-    let tiling = json!({ "name": name, "columns": columns, "rows": rows, "side": side });
-    Some((tiling, cells))
 }

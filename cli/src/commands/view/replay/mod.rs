@@ -1,5 +1,6 @@
 //! A recorded run, turned into frames that wait in a temporary file.
 
+mod fields;
 mod impairments;
 mod states;
 
@@ -44,10 +45,9 @@ impl Replay {
             output.warn(&[warning]);
         }
         let tables = StoredTables::of(folder)?;
-        let mut groups: Vec<&String> =
-            values["agents"].as_object().into_iter().flat_map(|groups| groups.keys()).collect();
-        groups.sort();
-        let mut states = States::open(&tables, &groups, &manifest.attributes, space.bounds().min())?;
+        let groups = sorted_keys(&values["agents"]);
+        let item_kinds = sorted_keys(&values["items"]);
+        let mut states = States::open(&tables, &groups, &item_kinds, &manifest, space.bounds())?;
         let mut frames = tempfile::tempfile()?;
         let mut starts = vec![0];
         let progress = Progress::open_ended("states read", output);
@@ -93,11 +93,13 @@ impl Replay {
             "groups": groups,
             "hardware": super::hardware::describe(values, group_names, manifest.attributes.len()),
             "attributes": manifest.attributes,
+            "itemKinds": item_kinds,
             "hasTicks": values["clock"]["tick"] != "none",
             "recorded": {
                 "frames": starts.len() - 1,
                 "names": states.names(),
                 "ranges": ranges.collect::<Vec<_>>(),
+                "fields": states.describe_fields(),
                 "shares": shares,
                 "chart": states.chart.as_json(),
                 "hasMessages": has_messages,
@@ -119,6 +121,12 @@ impl Replay {
         self.frames.read_exact(&mut bytes)?;
         Ok(bytes)
     }
+}
+
+fn sorted_keys(section: &Value) -> Vec<&String> {
+    let mut keys: Vec<&String> = section.as_object().into_iter().flat_map(|members| members.keys()).collect();
+    keys.sort();
+    keys
 }
 
 impl Backend for Replay {

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Value, json};
-use simcore::{AttributeKind, AttributeValue, Vec3};
+use simcore::{AttributeKind, AttributeValue, Bounds, ItemState, Vec3};
 
+use super::fields::Fields;
 use super::impairments::Impairments;
 use crate::commands::view::chart::Chart;
-use crate::commands::view::frame::{Body, Frame};
+use crate::commands::view::frame::{Body, Frame, Item};
 use crate::failure::Failure;
-use crate::results::StoredTables;
+use crate::results::{FIELDS, ITEMS, Manifest, StoredTables};
 use crate::tables::{Record, TableReader};
 
 /// A frame keeps this many of the events that led up to it.
@@ -20,7 +21,10 @@ pub struct States<'r> {
     metrics: TableReader,
     events: TableReader,
     objective: TableReader,
+    items: Option<TableReader>,
+    fields: Option<Fields>,
     groups: &'r [&'r String],
+    item_kinds: &'r [&'r String],
     attributes: &'r [(String, AttributeKind)],
     origin: Vec3,
     /// By name: the id, and where it last was while connected.
@@ -34,22 +38,27 @@ impl<'r> States<'r> {
     pub fn open(
         tables: &StoredTables,
         groups: &'r [&'r String],
-        attributes: &'r [(String, AttributeKind)],
-        origin: Vec3,
+        item_kinds: &'r [&'r String],
+        manifest: &'r Manifest,
+        bounds: Bounds,
     ) -> Result<Self, Failure> {
         let agents = tables.open("agents")?;
         let metrics = tables.open("metrics")?;
         let events = tables.open("events")?;
         let objective = tables.open("objective")?;
+        let fields = tables.open_if_there(FIELDS)?.zip(manifest.field_cell_side);
         let chart = Chart::new(metrics.columns().skip(2).map(String::from));
         Ok(Self {
             agents,
             metrics,
             events,
             objective,
+            items: tables.open_if_there(ITEMS)?,
+            fields: fields.map(|(table, side)| Fields::new(table, bounds, side)),
             groups,
-            attributes,
-            origin,
+            item_kinds,
+            attributes: &manifest.attributes,
+            origin: bounds.min(),
             known: HashMap::new(),
             impairments: Impairments::default(),
             met: Value::Null,
@@ -59,6 +68,10 @@ impl<'r> States<'r> {
 
     pub fn names(&self) -> BTreeMap<u64, &str> {
         self.known.iter().map(|(name, &(id, _))| (id, name.as_str())).collect()
+    }
+
+    pub fn describe_fields(&self) -> Vec<Value> {
+        self.fields.as_ref().map(Fields::describe).unwrap_or_default()
     }
 
     pub fn next(&mut self) -> Result<Option<Vec<u8>>, Failure> {
@@ -78,6 +91,8 @@ impl<'r> States<'r> {
                 frame.count()
             )));
         }
+        self.add_items(time, &mut frame)?;
+        let cells = self.fields.as_mut().map(|fields| fields.at(time)).transpose()?;
         self.chart.add(time, metrics.fields().skip(2).map(|(_, value)| value.parse().ok()));
         let events: Vec<_> = events.iter().map(|row| self.describe_event(row)).collect::<Result<_, _>>()?;
         let objective = self.objective.next_until(time)?.map(|row| {
@@ -91,7 +106,7 @@ impl<'r> States<'r> {
             "events": events,
             "objective": objective,
         });
-        Ok(Some(frame.finish(header, &[])))
+        Ok(Some(frame.finish(header, &cells.unwrap_or_default())))
     }
 
     fn add_agent(&mut self, row: &Record, frame: &mut Frame) -> Result<(), Failure> {
@@ -129,6 +144,25 @@ impl<'r> States<'r> {
         Ok(())
     }
 
+    /// Call it after the state's agents have been read, so that a holder has its id.
+    fn add_items(&mut self, time: f64, frame: &mut Frame) -> Result<(), Failure> {
+        let Some(table) = &mut self.items else { return Ok(()) };
+        while let Some(row) = table.next_until(time)? {
+            let kind = self.item_kinds.binary_search_by_key(&row.text("kind"), |kind| kind.as_str()).ok();
+            let states = [ItemState::Left, ItemState::Carried, ItemState::Done];
+            let state = states.into_iter().find(|state| state.name() == row.text("state"));
+            let Some((kind, state)) = kind.zip(state) else {
+                return Err(table.unusable(format_args!(
+                    "{} has a kind or a state that the run had not",
+                    row.text("name")
+                )));
+            };
+            let holder = self.known.get(row.text("holder")).map(|&(id, _)| id);
+            frame.add_item(Item { kind, state, position: vector(&row, ["x", "y", "z"])?, holder });
+        }
+        Ok(())
+    }
+
     fn events_until(&mut self, time: f64) -> Result<Vec<Record>, Failure> {
         let mut events = Vec::new();
         while let Some(row) = self.events.next_until(time)? {
@@ -155,6 +189,6 @@ impl<'r> States<'r> {
     }
 }
 
-fn vector(row: &Record, [x, y, z]: [&str; 3]) -> Result<Vec3, Failure> {
+pub(super) fn vector(row: &Record, [x, y, z]: [&str; 3]) -> Result<Vec3, Failure> {
     Ok(Vec3::new(row.get(x)?, row.get(y)?, row.get(z)?))
 }

@@ -23,6 +23,8 @@ crate::params! {
         /// How many agents fit into one cell. The default is any number.
         #[schemars(range(min = 1))]
         capacity: Option<u32> = None,
+        /// Whether two agents may exchange cells, and any may pass through a full one.
+        swaps: bool = true,
         /// How distances are measured.
         metric: MetricName = MetricName::Chebyshev,
         /// Named shapes that block nothing, such as a nest or a charger.
@@ -53,6 +55,7 @@ impl GridSection {
             MetricName::Manhattan => Metric::Manhattan,
             MetricName::Euclidean => Metric::Euclidean,
         });
+        let grid = if self.swaps { grid } else { grid.without_swaps() };
         Ok(if self.wrap { grid.wrapped() } else { grid })
     }
 }

@@ -1,0 +1,73 @@
+//! Follows a route on a grid or a graph.
+
+use super::{Navigator, Step};
+use crate::abi::Body;
+use crate::engine::state::Route;
+use crate::navigation::{NavigationError, unit_step};
+use crate::values::{Progress, SpaceKind, Vec3};
+
+impl Navigator<'_> {
+    /// `None` if the agent has left its route for a place from which there is no way.
+    pub(super) fn along_cells(&self, route: &mut Route) -> Result<Option<Step>, NavigationError> {
+        if !self.is_on_leg(route) {
+            *route = self.plan(route.goal, Some(route))?;
+        }
+        if route.corners.get(route.next) == Some(&self.place) {
+            if route.next + 1 == route.corners.len() {
+                return Ok(Some(Step {
+                    progress: Progress::Arrived,
+                    next: self.state.believed_position(self.body),
+                }));
+            }
+            route.next += 1;
+        }
+        let Some(&corner) = route.corners.get(route.next) else { return Ok(None) };
+        // Ten tenths of a step must make one.
+        let earned = route.credit + self.speed * self.state.tick_seconds() + 1e-9;
+        route.credit = (earned.fract() - 1e-9).max(0.0);
+
+        let way = if earned < 1.0 {
+            Vec3::ZERO
+        } else if self.state.space_info().kind == SpaceKind::Graph {
+            corner - self.place
+        } else {
+            let leg = self.offset_to(corner);
+            self.side_step(route, corner)
+                .unwrap_or(unit_step(leg) * earned.floor().min(leg.abs().max_element()))
+        };
+        Ok(Some(Step { progress: Progress::Underway, next: self.state.believed_position(self.body) + way }))
+    }
+
+    /// Whether the agent is where it was, or has got some way toward the corner that it was heading for.
+    fn is_on_leg(&self, route: &Route) -> bool {
+        let corner = route.corners[route.next];
+        if self.place == route.last_place || self.place == corner {
+            return true;
+        }
+        let space = self.state.space();
+        let leg = space.offset(route.last_place, corner);
+        let gone = space.offset(route.last_place, self.place);
+        let steps = gone.abs().max_element();
+        space.kind() == SpaceKind::Grid && gone == unit_step(leg) * steps && steps < leg.abs().max_element()
+    }
+
+    /// A step round a full cell that has stopped the agent. Two that face each other must not both take one.
+    fn side_step(&self, route: &Route, corner: Vec3) -> Option<Vec3> {
+        let state = self.state;
+        let ahead = state.canonical(self.place + unit_step(self.offset_to(corner)));
+        let random = state.navigation_random(self.body);
+        let is_held = self.body.has(Body::STOPPED) && !self.body.has(Body::STUCK) && random.chance(0.5);
+        // If the goal is full, all that it can do is wait, unless its occupant wants to come out.
+        if !is_held || (ahead == route.goal && random.chance(0.9)) {
+            return None;
+        }
+        let mut cells = Vec::new();
+        state.space().adjacent(self.place, &mut cells);
+        cells.retain(|&cell| cell != ahead && state.is_vacant(cell));
+        let nearness = |&cell: &Vec3| {
+            let gain = self.offset_to(corner).length() - state.space().offset(cell, corner).length();
+            libm::exp(2.0 * gain)
+        };
+        random.choose_weighted(cells, nearness).map(|cell| self.offset_to(cell))
+    }
+}
