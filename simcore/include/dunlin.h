@@ -32,6 +32,25 @@
 // Counts additions to version 1 of the ABI. A host loads plugins of its own revision or lower.
 #define DunlinREVISION 1
 
+// How an item stands.
+enum DunlinItemState
+#if __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // __STDC_VERSION__ >= 202311L
+ {
+  // It lies on the ground.
+  DunlinItemStateLeft,
+  // An agent holds it.
+  DunlinItemStateCarried,
+  // It is finished, and no one senses it any more.
+  DunlinItemStateDone,
+};
+#if __STDC_VERSION__ >= 202311L
+typedef enum DunlinItemState DunlinItemState;
+#else
+typedef uint32_t DunlinItemState;
+#endif // __STDC_VERSION__ >= 202311L
+
 // What a space's places are.
 enum DunlinSpaceKind
 #if __STDC_VERSION__ >= 202311L
@@ -49,6 +68,54 @@ enum DunlinSpaceKind
 typedef enum DunlinSpaceKind DunlinSpaceKind;
 #else
 typedef uint32_t DunlinSpaceKind;
+#endif // __STDC_VERSION__ >= 202311L
+
+// What came of a `pick`, a `drop` or a `work_on`.
+enum DunlinItemOutcome
+#if __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // __STDC_VERSION__ >= 202311L
+ {
+  // The agent now carries it.
+  DunlinItemOutcomePicked,
+  // It lies where the agent was, and is not done.
+  DunlinItemOutcomeDropped,
+  // The work counted, and more is needed.
+  DunlinItemOutcomeWorking,
+  // The agent has finished it.
+  DunlinItemOutcomeFinished,
+  // It was carried or done already, or another agent got it by the draw.
+  DunlinItemOutcomeTaken,
+  // It was too far away, or behind a wall.
+  DunlinItemOutcomeOutOfReach,
+  // The agent carries all that it can.
+  DunlinItemOutcomeHandsFull,
+  // Its kind is not handled that way, or the agent did not carry what it meant to drop.
+  DunlinItemOutcomeImpossible,
+};
+#if __STDC_VERSION__ >= 202311L
+typedef enum DunlinItemOutcome DunlinItemOutcome;
+#else
+typedef uint32_t DunlinItemOutcome;
+#endif // __STDC_VERSION__ >= 202311L
+
+// What `Context::navigate` has found.
+enum DunlinProgress
+#if __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // __STDC_VERSION__ >= 202311L
+ {
+  // No way leads there, and the agent stays where it is.
+  DunlinProgressNoWay,
+  // It is on its way, though other bodies may hold it up.
+  DunlinProgressUnderway,
+  // It is at the end of its path.
+  DunlinProgressArrived,
+};
+#if __STDC_VERSION__ >= 202311L
+typedef enum DunlinProgress DunlinProgress;
+#else
+typedef uint32_t DunlinProgress;
 #endif // __STDC_VERSION__ >= 202311L
 
 // Which trait a component implements.
@@ -93,6 +160,8 @@ typedef uint32_t DunlinHook;
 #define DunlinHook_TILE 12
 // An algorithm or an objective draws its overlay. It must leave its state as it is.
 #define DunlinHook_OVERLAY 13
+// Since revision 1. An algorithm builds what its group shares for the whole run. It has no state.
+#define DunlinHook_PRECOMPUTE 14
 
 // An instant, counted from the start of the run.
 typedef uint64_t DunlinTime;
@@ -401,6 +470,51 @@ typedef struct DunlinRobotFacts {
   double ray_spacing;
 } DunlinRobotFacts;
 
+// One kind of item. Its texts last for the whole call.
+typedef struct DunlinItemKindFacts {
+  DunlinText name;
+  // The name of the zone to which it must be carried, or empty.
+  DunlinText deliver_to;
+  double reach;
+  // 0 if it takes no work.
+  DunlinDuration work;
+} DunlinItemKindFacts;
+
+// Which items are listed.
+typedef uint32_t DunlinItemList;
+// Those on the ground that the draft senses, by id.
+#define DunlinItemList_SENSED 0
+// Those that the draft carries, in the order in which it picked them.
+#define DunlinItemList_CARRIED 1
+// All that there have been, by id. Strict locality forbids it to an agent.
+#define DunlinItemList_ALL 2
+
+// Identifies one item for the whole run. Ids count up from 0, over all kinds.
+typedef uint64_t DunlinItemId;
+
+// One item, as the asker perceives it.
+typedef struct DunlinItemFacts {
+  DunlinItemId id;
+  struct DunlinVec3 position;
+  // From the asker to it.
+  struct DunlinVec3 offset;
+  // Kinds are numbered from 0, in the order of their names.
+  uint32_t kind;
+  DunlinItemState state;
+  bool is_in_reach;
+} DunlinItemFacts;
+
+typedef struct DunlinSliceItemFacts {
+  const struct DunlinItemFacts *first;
+  size_t len;
+} DunlinSliceItemFacts;
+
+// What an agent does with an item.
+typedef uint32_t DunlinItemAction;
+#define DunlinItemAction_PICK 0
+#define DunlinItemAction_DROP 1
+#define DunlinItemAction_WORK_ON 2
+
 // The engine's functions. Each takes `Call::session`, on the call's own
 // thread. `draft` is an index into the call's drafts.
 typedef struct DunlinHost {
@@ -478,6 +592,40 @@ typedef struct DunlinHost {
   // The number of the zone with this name and the box around it, or `NO_ZONE`.
   uint32_t (*find_zone)(DunlinSession session, DunlinText name, struct DunlinBounds *out);
   bool (*is_in_zone)(DunlinSession session, uint32_t zone, const struct DunlinVec3 *place);
+  // Describes the kind of item with this number. False if there is none.
+  bool (*item_kind)(DunlinSession session, uint32_t kind, struct DunlinItemKindFacts *out);
+  // How many items of a kind are in the `ItemState` with this value.
+  uint64_t (*count_items)(DunlinSession session, uint32_t kind, uint32_t state);
+  // Valid until asked again.
+  void (*items)(DunlinSession session, size_t draft, DunlinItemList list, struct DunlinSliceItemFacts *out);
+  // It takes effect at the next Apply, as from where the agent is now.
+  void (*handle_item)(DunlinSession session, size_t draft, DunlinItemAction action, DunlinItemId item);
+  // What came of a request about an item. False if there was none when the agent last handled any.
+  bool (*item_outcome)(DunlinSession session, size_t draft, DunlinItemId item, DunlinItemOutcome *out);
+  // Lays an item on a free place at the next Apply. Only an environment may.
+  void (*add_item)(DunlinSession session, uint32_t kind, const struct DunlinVec3 *place);
+  // That of the shortest way for the asker's body. False if there is none.
+  bool (*path_length)(DunlinSession session,
+                      const struct DunlinVec3 *from,
+                      const struct DunlinVec3 *to,
+                      double *out);
+  // Lists the places on that way after its start. Valid until asked again.
+  bool (*path)(DunlinSession session,
+               const struct DunlinVec3 *from,
+               const struct DunlinVec3 *to,
+               struct DunlinSliceVec3 *out);
+  // Works out one tick along that way. The component then moves the draft to `out` with `MOVE_TO`.
+  DunlinProgress (*navigate)(DunlinSession session,
+                             size_t draft,
+                             const struct DunlinVec3 *to,
+                             double speed,
+                             struct DunlinVec3 *out);
+  // The goal that the agent in a seat has started with. False if it has none.
+  bool (*goal)(DunlinSession session, uint32_t seat, struct DunlinVec3 *out);
+  // What the component's `PRECOMPUTE` has answered, or null.
+  const void *(*precomputed)(DunlinSession session);
+  // The number of the group in which the component is a role, or `UINT32_MAX` if it is none.
+  uint32_t (*own_group)(DunlinSession session);
 } DunlinHost;
 
 // Like a slice, but the component may write the items.
@@ -637,7 +785,7 @@ typedef struct DunlinCues {
   struct DunlinReach *reach;
   const struct DunlinTraffic *traffic;
   // Takes an answer for `ComponentTable::release`. An algorithm that
-  // leaves it null is not asked again.
+  // leaves it null is not asked again. It serves `PREPARE` and `PRECOMPUTE`.
   void **prepared;
   double *cell_side;
 } DunlinCues;
@@ -713,7 +861,7 @@ typedef struct DunlinComponentTable {
   bool (*run)(const void *instance, struct DunlinCall *call);
   const struct DunlinValueTable *state;
   const struct DunlinValueTable *message;
-  // Frees an answer of the `PREPARE` hook.
+  // Frees an answer of the `PREPARE` or the `PRECOMPUTE` hook.
   void (*release)(void *prepared);
   // Since revision 1. Initialises a state from the bytes that a lower `state_version` saved, or
   // writes the reason and returns false. It may be null.
@@ -739,6 +887,8 @@ typedef struct DunlinPluginTable {
   uint32_t revision;
   struct DunlinSliceComponent components;
 } DunlinPluginTable;
+
+#define DunlinItemState_ALL { DunlinItemStateLeft, DunlinItemStateCarried, DunlinItemStateDone, }
 
 /* A string literal as a DunlinText's initialiser. */
 #define DUNLIN_TEXT(literal) { (const uint8_t *)(literal), sizeof(literal) - 1 }

@@ -45,7 +45,8 @@ pub fn library(folder: &'static str) -> PathBuf {
 }
 
 /// The folders of the standard plugins.
-pub const STANDARD: [&str; 4] = ["plugins/classic", "plugins/motion", "plugins/protocols", "plugins/search"];
+pub const STANDARD: [&str; 5] =
+    ["plugins/classic", "plugins/motion", "plugins/protocols", "plugins/search", "plugins/tasks"];
 
 /// The standard plugins, linked in.
 pub fn bundled() -> Registry {

@@ -16,10 +16,13 @@ const MENAGERIE: &str = "
 clock: { tick: 100ms }
 stop: { ticks: 25, on_objective: false }
 record: { events: [message, proximity] }
-space: { type: continuous, size: [200, 160], obstacles: [{ rect: [60, 40, 90, 70] }, { circle: { centre: [140, 100], radius: 15 } }] }
+space: { type: continuous, size: [200, 160], obstacles: [{ rect: [60, 40, 90, 70] }, { circle: { centre: [140, 100], radius: 15 } }], zones: { nest: { rect: [0, 0, 50, 160] } } }
+items: { food: { count: 40, reach: 5, deliver_to: nest }, victim: { count: 20, reach: 5, work: 300ms } }
+environment: { type: pheromone, cell: 10, diffusion: 50 }
 agents:
   ant: { count: 9, sensing: 30, algorithm: ant_colony }
   bird: { count: 45, sensing: 20, algorithm: [{ type: flocking, speed: 30 }, { type: beacon, probability: 0.5 }] }
+  courier: { count: 4, body: { type: holonomic, radius: 3 }, algorithm: { type: go_to, goal: [110, 55], speed: 60 } }
   drifter: { count: 8, algorithm: [constant_velocity, { type: consensus, rate: 0.01 }] }
   epuck:
     count: 20
@@ -29,9 +32,12 @@ agents:
     sensors: { occlusion: true, miss: 0.1, range_noise: 1, drift: { heading: 0.01 }, rays: { range: 15, noise: 0.1 } }
     battery: { capacity: 75, per_distance: 1 }
     algorithm: [{ type: wander, speed: 40 }, probe]
+  forager: { count: 5, sensing: 30, algorithm: { type: forage, item: food, speed: 80 } }
   glider: { count: 5, body: { type: car, radius: 2, turn_radius: 9 }, algorithm: { type: drive, speed: 50, turn_noise: 2 } }
   guard: { count: 2, algorithm: { type: waypoints, points: [[5, 5], [50, 9]], speed: 90 } }
   mapper: { count: 6, sensing: 30, algorithm: heatmap_walk }
+  medic: { count: 4, sensing: 30, algorithm: { type: auction, item: victim, speed: 80 } }
+  nurse: { count: 3, sensing: 30, algorithm: { type: nearest_task, item: victim, speed: 80 } }
   pack: { count: 6, algorithm: grey_wolf }
   scout: { count: 6, algorithm: particle_swarm }
   particle: { count: 6, algorithm: { type: vicsek, speed: 9 } }

@@ -161,17 +161,20 @@ impl Group {
         if self.roles.is_empty() {
             return Err(InputError::at("algorithm", "a group needs at least one algorithm"));
         }
-        for (what, listed) in [("names", self.names.len()), ("goals", self.goals.len())] {
-            if ![0, self.count].contains(&listed) {
-                return Err(InputError::at(
-                    "count",
-                    format!("the count is {}, but there are {listed} {what}", self.count),
-                ));
-            }
-        }
+        self.check_one_each("names", self.names.len())?;
+        self.start.check_count(self.count, space)?;
+        self.check_one_each("goals", self.goals.len())?;
         if self.goals.iter().flatten().any(|goal| !goal.is_finite()) {
             return Err(InputError::at("goals", "expected finite places"));
         }
-        self.start.check_count(self.count, space)
+        Ok(())
+    }
+
+    /// A list that is given has an entry for each agent.
+    fn check_one_each(&self, what: &str, listed: usize) -> Result<(), InputError> {
+        if [0, self.count].contains(&listed) {
+            return Ok(());
+        }
+        Err(InputError::at("count", format!("the count is {}, but there are {listed} {what}", self.count)))
     }
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use simcore::Random;
 
 use crate::contender::{Contender, Target};
+use crate::navigation;
 use crate::peers::Peer::{Floor, Krabmaga, Mesa};
 use crate::robots::{self, Sensors};
 
@@ -34,6 +35,8 @@ pub const ALL: &[(&str, Describe)] = &[
     ("robots-peers-rays", || robots::beside_peers(Sensors::Rays)),
     ("robots-scaling", || robots::scaling(Sensors::None)),
     ("robots-scaling-rays", || robots::scaling(Sensors::Rays)),
+    ("navigation-paths", navigation::street_paths),
+    ("navigation-robots", navigation::navigating_robots),
 ];
 
 /// Birds at the density of a million in a square of side 7,071.

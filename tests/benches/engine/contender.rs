@@ -1,6 +1,7 @@
 //! One command to time.
 
 use std::io::Read;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -38,6 +39,7 @@ pub struct Sample {
     pub nanoseconds: f64,
     pub peak_bytes_per_agent: Option<f64>,
     pub mean_neighbours: Option<f64>,
+    pub mean_path_length: Option<f64>,
     pub agent_steps: Option<f64>,
 }
 
@@ -72,8 +74,12 @@ impl Contender {
     }
 
     pub fn peer(peer: Peer, arguments: &str) -> Self {
+        Self::peer_on_files(peer, &arguments.split(' ').map(Path::new).collect::<Vec<_>>())
+    }
+
+    pub fn peer_on_files(peer: Peer, arguments: &[&Path]) -> Self {
         let mut command = peer.command();
-        command.iter_mut().for_each(|command| _ = command.args(arguments.split(' ')));
+        command.iter_mut().for_each(|command| _ = command.args(arguments));
         Self::new(peer.label(), command)
     }
 
@@ -141,6 +147,7 @@ impl Contender {
             nanoseconds: nanoseconds.expect("it gives a time"),
             peak_bytes_per_agent: many_agents.map(|agents| ended.rusage.maxrss as f64 / agents),
             mean_neighbours: metrics["mean_neighbours"].as_f64(),
+            mean_path_length: metrics["path_length_mean"].as_f64(),
             agent_steps,
         }
     }

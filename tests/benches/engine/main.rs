@@ -6,6 +6,7 @@
 
 mod comparisons;
 mod contender;
+mod navigation;
 mod peers;
 mod race;
 mod robots;

@@ -11,18 +11,19 @@ pub enum Peer {
     Floor,
     Krabmaga,
     Mesa,
+    Pathfinding,
     Plain,
     Rapier,
 }
 
 impl Peer {
     pub fn label(self) -> &'static str {
-        ["floor", "krABMaga", "Mesa", "plain loop", "rapier2d"][self as usize]
+        ["floor", "krABMaga", "Mesa", "pathfinding", "plain loop", "rapier2d"][self as usize]
     }
 
     /// Its command, or `None` after saying what it lacks.
     pub fn command(self) -> Option<Command> {
-        static PROGRAMS: [OnceLock<Option<PathBuf>>; 5] = [const { OnceLock::new() }; 5];
+        static PROGRAMS: [OnceLock<Option<PathBuf>>; 6] = [const { OnceLock::new() }; 6];
         let mut command = Command::new(PROGRAMS[self as usize].get_or_init(|| self.prepare()).as_ref()?);
         command.args((self == Self::Mesa).then(|| root().join("tests/peers/mesa/run.py")));
         Some(command)
@@ -33,6 +34,7 @@ impl Peer {
             Self::Floor => (built("peer-floor"), "an x86-64 processor"),
             Self::Krabmaga => (built("peer-krabmaga"), "the development packages of fontconfig and freetype"),
             Self::Mesa => (python_with_mesa(), "Python 3.11 or later, with venv and pip"),
+            Self::Pathfinding => (built("peer-pathfinding"), "its crates from the registry"),
             Self::Plain => (built("peer-plain"), "its crates from the registry"),
             Self::Rapier => (built("peer-rapier"), "its crates from the registry"),
         };

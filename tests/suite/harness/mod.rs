@@ -64,6 +64,11 @@ pub fn value(world: &World, agent: &str, attribute: &str) -> Option<f64> {
     }
 }
 
+pub fn metric(world: &World, name: &str) -> f64 {
+    let found = world.metrics().into_iter().find(|(metric, _)| metric == name);
+    found.and_then(|(_, value)| value).unwrap_or_else(|| panic!("`{name}` has no value"))
+}
+
 /// The events so far, each as "seconds kind agent other detail".
 pub fn story(world: &mut World) -> Vec<String> {
     let line = |event: simcore::Event| {

@@ -11,12 +11,9 @@ mod plugins;
 mod presets;
 mod zones;
 
+use crate::harness::metric;
+
 /// A scenario in a walled square of side 100, with ticks of a second.
 fn arena(ticks: u32, rest: &str) -> String {
     format!("stop: {{ ticks: {ticks} }}\nspace: {{ type: continuous, size: [100, 100] }}\n{rest}")
-}
-
-fn metric(world: &simcore::World, name: &str) -> f64 {
-    let found = world.metrics().into_iter().find(|(metric, _)| metric == name);
-    found.and_then(|(_, value)| value).unwrap_or_else(|| panic!("`{name}` has no value"))
 }

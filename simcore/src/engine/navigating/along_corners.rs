@@ -38,7 +38,7 @@ impl Navigator<'_> {
         let has_arrived = is_last && way.length() <= self.tolerance();
         let progress = if has_arrived { Progress::Arrived } else { Progress::Underway };
 
-        let wish = self.wish(self.clear_of_turning_circle(way), is_last);
+        let wish = self.wish(self.clear_of_turning_circle(way), route.corners.get(route.next + 1).copied());
         let stride = self.steer(wish, route, has_arrived, steering);
         Ok(Step { progress, next: if stride == way { corner } else { self.place + stride } })
     }
@@ -98,8 +98,8 @@ impl Navigator<'_> {
         !can_go_back
     }
 
-    /// The move that the agent would make if it were alone.
-    fn wish(&self, way: Vec3, is_last: bool) -> Vec3 {
+    /// The move that the agent would make if it were alone, given the corner after the one at `way`.
+    fn wish(&self, way: Vec3, following: Option<Vec3>) -> Vec3 {
         let distance = way.length();
         let mut stride = self.stride();
         let chassis =
@@ -107,7 +107,7 @@ impl Navigator<'_> {
         if let Some(acceleration) = chassis.and_then(|chassis| chassis.max_acceleration) {
             // It must be able to stop at the end, or to turn within its radius at a corner.
             let seconds = self.state.tick_seconds();
-            let room = if is_last { distance } else { distance + self.radius };
+            let room = if following.is_none() { distance } else { distance + self.radius };
             let half_step = 0.5 * acceleration * seconds;
             stride = stride
                 .min(((half_step * half_step + 2.0 * acceleration * room).sqrt() - half_step) * seconds);
@@ -117,8 +117,9 @@ impl Navigator<'_> {
         }
         // An arc's corners are closer together than most strides, so a body swings a little wide of them.
         let wide = way.normalize_or_zero() * stride.min(distance + self.radius);
-        let may_swing =
-            !is_last && self.radius > 0.0 && self.paths.is_clear(self.place, self.place + wide, 0.0);
-        if may_swing { wide } else { way }
+        let end = self.place + wide;
+        let leads_on =
+            |following| self.paths.is_clear(self.place, end, 0.0) && self.paths.is_clear(end, following, 0.0);
+        if self.radius > 0.0 && following.is_some_and(leads_on) { wide } else { way }
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::buckets::Buckets;
+use super::buckets::{Buckets, Frame};
 use super::capsule::Capsule;
 use crate::space::covered;
 
@@ -21,7 +21,7 @@ pub(super) struct Sight {
 }
 
 impl Sight {
-    pub fn new(corners: &[DVec2], capsules: &[Capsule], frame: super::buckets::Frame) -> Self {
+    pub fn new(corners: &[DVec2], capsules: &[Capsule], frame: Frame) -> Self {
         let sides = capsules.iter().map(|capsule| capsule.ends).filter(|[from, to]| from != to);
         let envelopes = sides.clone().map(|[from, to]| [from.min(to), from.max(to)]);
         Self {
@@ -118,5 +118,35 @@ fn darken(lit: &mut Vec<[f64; 2]>, [from, to]: [f64; 2]) {
     if from < to && first < end {
         let remnants = [[lit[first][0], from], [to, lit[end - 1][1]]];
         lit.splice(first..end, remnants.into_iter().filter(|[low, high]| low < high));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::values::Random;
+
+    #[test]
+    fn every_corner_in_sight_is_found_and_most_hidden_ones_are_not() {
+        let random = Random::new(0);
+        let place = || DVec2::new(random.between(0.0, 40.0), random.between(0.0, 40.0));
+        let side =
+            |from: DVec2| Capsule { ends: [from, from + random.direction(2).truncate()], radius: 1e-9 };
+        let sides: Vec<Capsule> = (0..800).map(|_| side(place())).collect();
+        let corners: Vec<DVec2> = (0..500).map(|_| place()).collect();
+        let sight = Sight::new(&corners, &sides, Frame::new([DVec2::splat(-1.0), DVec2::splat(41.0)], 1.3));
+        let mut in_sight = 0;
+        let mut listed = 0;
+        for eye in (0..40).map(|_| place()) {
+            let found = sight.corners_from(eye);
+            for (number, &corner) in (0..).zip(&corners) {
+                if !sides.iter().any(|side| side.meets([eye, corner], (corner - eye).normalize())) {
+                    assert!(found.contains(&number), "{corner} from {eye}");
+                    in_sight += 1;
+                }
+            }
+            listed += found.len();
+        }
+        assert!(in_sight > 200 && listed < 3 * in_sight, "{listed} listed, and {in_sight} in sight");
     }
 }
