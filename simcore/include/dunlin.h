@@ -32,25 +32,6 @@
 // Counts additions to version 1 of the ABI. A host loads plugins of its own revision or lower.
 #define DunlinREVISION 1
 
-// How an item stands.
-enum DunlinItemState
-#if __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // __STDC_VERSION__ >= 202311L
- {
-  // It lies on the ground.
-  DunlinItemStateLeft,
-  // An agent holds it.
-  DunlinItemStateCarried,
-  // It is finished, and no one senses it any more.
-  DunlinItemStateDone,
-};
-#if __STDC_VERSION__ >= 202311L
-typedef enum DunlinItemState DunlinItemState;
-#else
-typedef uint32_t DunlinItemState;
-#endif // __STDC_VERSION__ >= 202311L
-
 // What a space's places are.
 enum DunlinSpaceKind
 #if __STDC_VERSION__ >= 202311L
@@ -68,6 +49,25 @@ enum DunlinSpaceKind
 typedef enum DunlinSpaceKind DunlinSpaceKind;
 #else
 typedef uint32_t DunlinSpaceKind;
+#endif // __STDC_VERSION__ >= 202311L
+
+// How an item stands.
+enum DunlinItemState
+#if __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // __STDC_VERSION__ >= 202311L
+ {
+  // It lies on the ground.
+  DunlinItemStateLeft,
+  // An agent holds it.
+  DunlinItemStateCarried,
+  // It is finished, and no one senses it any more.
+  DunlinItemStateDone,
+};
+#if __STDC_VERSION__ >= 202311L
+typedef enum DunlinItemState DunlinItemState;
+#else
+typedef uint32_t DunlinItemState;
 #endif // __STDC_VERSION__ >= 202311L
 
 // What came of a `pick`, a `drop` or a `work_on`.
@@ -887,8 +887,6 @@ typedef struct DunlinPluginTable {
   uint32_t revision;
   struct DunlinSliceComponent components;
 } DunlinPluginTable;
-
-#define DunlinItemState_ALL { DunlinItemStateLeft, DunlinItemStateCarried, DunlinItemStateDone, }
 
 /* A string literal as a DunlinText's initialiser. */
 #define DUNLIN_TEXT(literal) { (const uint8_t *)(literal), sizeof(literal) - 1 }

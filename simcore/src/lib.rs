@@ -141,12 +141,13 @@ host! {
     };
 }
 
-/// What a plugin needs.
+/// What every plugin needs.
+// It does not grow: a new name here would clash with the same name from a user's other glob import.
 pub mod prelude {
     pub use crate::{
-        Agent, AgentId, Angle, Attribute, Batch, Bounds, CommunicationModel, Context, Declaration, Duration,
-        Environment, Field, GroupId, Habitat, Item, ItemId, ItemOutcome, ItemState, Message, Met, Neighbour,
-        Newborn, News, Objective, Other, Overlay, Overview, Point, Prepared, Progress, Received, Refusal,
-        SpaceKind, Time, Timer, Vec3, View, export_plugin, math, params, xy,
+        Agent, AgentId, Attribute, Batch, Bounds, CommunicationModel, Context, Declaration, Duration,
+        Environment, Field, GroupId, Habitat, Message, Met, Neighbour, Newborn, News, Objective, Other,
+        Overlay, Overview, Point, Prepared, Received, Refusal, SpaceKind, Time, Timer, Vec3, View,
+        export_plugin, math, params, xy,
     };
 }

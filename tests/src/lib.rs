@@ -74,4 +74,6 @@ mod manual {
     struct Traits;
     #[doc = include_str!("../../docs/robots.md")]
     struct Robots;
+    #[doc = include_str!("../../docs/items.md")]
+    struct Items;
 }

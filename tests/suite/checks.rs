@@ -133,9 +133,29 @@ fn a_real_number_shrinks_to_a_round_one_and_an_eventually_to_its_deadline() {
 }
 
 #[test]
+fn a_condition_compares_two_values_or_has_its_number_first() {
+    // Each of three beacons is heard by two others.
+    let check = |condition: &str| {
+        let folder = Folder::with(&format!(
+            "stop: {{ ticks: 4 }}\nspace: {{ type: continuous, size: [9, 9] }}\n\
+             agents: {{ a: {{ count: 3, algorithm: {{ type: beacon, probability: 1 }} }} }}\n\
+             check: {{ cases: 1, expect: [always: {condition}] }}"
+        ));
+        folder.dunlin(&["check", "s.yaml"])
+    };
+    for condition in ["messages.sent <= messages.delivered", "groups.a == population", "2 < population"] {
+        assert_eq!(check(condition).status, Some(0), "{condition}");
+    }
+    let broken = check("messages.delivered <= messages.sent");
+    assert_eq!(broken.status, Some(1));
+    assert_says(&broken.stdout, &["tick 1", "`messages.delivered` is 6 and `messages.sent` is 3"]);
+}
+
+#[test]
 fn every_standard_plugin_keeps_the_laws() {
     let open = "space: { type: continuous, size: [120, 120] }\ncheck:\n  obstacles: { up_to: 3 }";
     let grid = "space: { type: grid, size: [8, 8], capacity: 2 }\nenvironment: grass\ncheck:";
+    let with_items = format!("items: {{ food: {{ count: 9, reach: 20, work: 2s }} }}\n{open}");
     for component in bundled()
         .components()
         .filter(|component| *component.origin() == Origin::Bundled && component.kind() != Kind::Environment)
@@ -147,10 +167,15 @@ fn every_standard_plugin_keeps_the_laws() {
             "gossip" => "{ type: gossip, source: sheep-0 }",
             "ping" => "[{ type: ping, to: sheep-0, every: 2 }]",
             "waypoints" => "{ type: waypoints, points: [[9, 9], [20, 5]], speed: 9 }",
+            "go_to" => "{ type: go_to, speed: 9, goal: [0, 0] }",
             _ if is_objective => "[random_walk, consensus]",
             _ => name,
         };
-        let ground = if ["schelling", "sheep", "wolf"].contains(&name) { grid } else { open };
+        let ground = match name {
+            "schelling" | "sheep" | "wolf" => grid,
+            "auction" | "finish_items" | "forage" | "nearest_task" => &with_items,
+            _ => open,
+        };
         let folder = Folder::with(&format!(
             "stop: {{ ticks: 15 }}\nobjective: {objective}\nagents: {{ sheep: {{ count: 1, algorithm: {algorithm} }} }}\n{ground}\n  cases: 15\n  \
              faults: {{ up_to: 3 }}\n  vary: {{ agents.sheep.count: {{ from: 1, to: 12 }}, communication.loss: {{ from: 0, to: 1 }}, activation: [synchronous, random] }}"
@@ -167,7 +192,9 @@ fn a_mistake_in_a_check_is_an_input_error_at_its_line() {
         ("expect: [always: population]", "no flag"),
         ("expect: [always: objective.met]", "unknown value"),
         ("expect: [always: timing.run_s < 1]", "unknown value"),
-        ("expect: [always: population > many]", "one number"),
+        ("expect: [always: population > many]", "unknown value `many`"),
+        ("expect: [always: population > 1 + 2]", "one number or value"),
+        ("expect: [always: 2 > 1]", "on at least one side"),
         ("expect: [{ eventually: population > 1, within: 13 }]", "past the end"),
         ("expect: [{ always: population > 1, within: 3 }]", "only `eventually`"),
         ("vary: { agents.a.count: { from: 3, to: 2 } }", "empty"),

@@ -270,7 +270,7 @@ fn an_agent_may_use_rayon_itself() {
 fn every_standard_plugin_gives_the_same_digest_carried_and_loaded() {
     let mut loaded = Registry::new();
     STANDARD.into_iter().for_each(|folder| loaded.load(library(folder)).unwrap());
-    let judged = ["agreement", "coverage", "rendezvous"]
+    let judged = ["agreement", "coverage", "finish_items", "rendezvous"]
         .map(|objective| scenario(MENAGERIE).set("objective", objective).unwrap().clone());
     let mut untried: Vec<_> =
         loaded.components().filter(|component| *component.origin() != Origin::BuiltIn).collect();

@@ -77,6 +77,37 @@ fn the_tutorial_works_as_it_is_written() {
 }
 
 #[test]
+fn the_auction_tutorial_works_as_it_is_written() {
+    const PAGE: &str = "docs/tutorial-auction.md";
+    let kit = Kit::new("rescue");
+    kit.edit("src/lib.rs", |_| blocks(PAGE, "rust").remove(0));
+    kit.edit("scenario.yaml", |_| blocks(PAGE, "yaml").remove(0));
+    let lines = blocks(PAGE, "sh").concat();
+    let mut answers = Vec::new();
+    for line in lines.lines().skip(2) {
+        let mut arguments: Vec<&str> = line.split(' ').skip(1).collect();
+        if arguments[0] == "view" {
+            arguments.extend(["--export", "page.html"]);
+        }
+        arguments.push("--json");
+        answers.push(serde_json::from_str::<Value>(&kit.dunlin(&arguments).stdout).unwrap());
+    }
+    assert!(answers.iter().all(|answer| answer["error"].is_null()), "{answers:?}");
+    let [run, _, _, broken, _, mended] = &answers[..] else { panic!("the tutorial has six commands") };
+    assert_eq!(run["objective"]["met"], true);
+    assert_eq!([&broken["passed"], &mended["passed"]], [false, true]);
+
+    let runs = kit.0.table("rescue/loss/runs.csv");
+    let mean_time = |loss: &str| {
+        let own = runs.iter().filter(|run| run["communication.loss"] == loss);
+        own.map(|run| run["time_s"].parse::<f64>().unwrap()).sum::<f64>() / 30.0
+    };
+    assert!(0.0 < mean_time("0") && mean_time("0") < 0.9 * mean_time("1"));
+    let found: Value = serde_yaml::from_str(&kit.0.read("rescue/found/counterexample.yaml")).unwrap();
+    assert_eq!([&found["agents"]["robot"]["count"], &found["items"]["victim"]["count"]], [2, 1]);
+}
+
+#[test]
 fn two_crates_of_one_name_in_a_shared_target_folder_are_built_apart() {
     // Each is known by the version of the ABI for which it is refused.
     let folder = Folder::with("");

@@ -37,6 +37,7 @@ mod overlays;
 mod own_spaces;
 mod plugin_boundary;
 mod population;
+mod precomputed;
 mod radio;
 mod results_folders;
 mod robots;

@@ -1,5 +1,5 @@
 //! The manual's commands run, its scenarios are valid and its links lead somewhere. Its Rust runs as
-//! doc tests, the tutorial in `kit`, and the commands of cargo in `.ci/manual`.
+//! doc tests, the tutorials in `kit`, and the commands of cargo in `.ci/manual`.
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader};
@@ -19,6 +19,10 @@ fn pages() -> Vec<String> {
     pages.chain(["README.md".into()]).collect()
 }
 
+fn is_tutorial(page: &str) -> bool {
+    page.starts_with("docs/tutorial")
+}
+
 fn shell(folder: &Folder, line: &str) -> Command {
     let mut shell = Command::new("bash");
     let path = format!("{}:{}", binary().parent().unwrap().display(), std::env::var("PATH").unwrap());
@@ -29,7 +33,7 @@ fn shell(folder: &Folder, line: &str) -> Command {
 #[test]
 fn every_command_in_the_manual_runs() {
     let mut count = 0;
-    for page in pages().iter().filter(|page| *page != "docs/tutorial.md") {
+    for page in pages().iter().filter(|page| !is_tutorial(page)) {
         let folder = Folder::with("");
         ["scenarios", "examples", "simcore/include"].into_iter().for_each(|part| folder.copy_in(part, part));
         for line in blocks(page, "sh").concat().lines().filter(|line| !line.starts_with("cargo ")) {
@@ -57,11 +61,8 @@ fn every_piece_of_yaml_in_the_manual_is_valid_in_a_scenario() {
         node: { count: 2, algorithm: { type: gossip, source: node-0 } } } }";
     let registry = bundled();
     let pages = pages();
-    let pieces: Vec<_> = pages
-        .iter()
-        .filter(|page| *page != "docs/tutorial.md")
-        .flat_map(|page| blocks(page, "yaml"))
-        .collect();
+    let pieces: Vec<_> =
+        pages.iter().filter(|page| !is_tutorial(page)).flat_map(|page| blocks(page, "yaml")).collect();
     assert!(pieces.len() >= 4);
     for piece in pieces {
         let mut scenario = Scenario::parse(base, "base.yaml").unwrap();

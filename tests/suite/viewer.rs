@@ -17,14 +17,6 @@ fn act(viewer: &Viewer, act: &str, name: &str) {
     viewer.ask(json!({ "ask": "act", "act": act, "name": name }));
 }
 
-fn ticks(viewer: &Viewer, count: u64) {
-    for _ in 0..count {
-        let next = viewer.frame(0).0["tick"].as_u64().unwrap() + 1;
-        viewer.order("tick");
-        wait_for("a tick", || (viewer.frame(0).0["tick"] == next).then_some(()));
-    }
-}
-
 #[track_caller]
 fn assert_offer_repeats(viewer: &Viewer, folder: &Folder) -> Value {
     let offer = viewer.order("offer");
@@ -55,7 +47,7 @@ fn a_run_that_is_looked_at_on_every_tick_has_the_digest_of_an_unwatched_one() {
             "communication={delay: 5ms, loss: 0.2}",
         ];
         let viewer = Viewer::open(&folder, &changed);
-        ticks(&viewer, 12);
+        viewer.ticks(12);
         assert_eq!(
             viewer.order("offer")["digest"],
             folder.json(&[&["run"], &changed[..]].concat())["digest"],
@@ -73,7 +65,7 @@ fn the_offered_scenario_repeats_acts_on_founders_and_newborns_among_the_scenario
     let viewer = Viewer::open(&folder, &["s.yaml", "--set", faults]);
     assert_offer_repeats(&viewer, &folder);
     act(&viewer, "kill", "sheep-1");
-    ticks(&viewer, 3);
+    viewer.ticks(3);
     let is_alive = |name: &String| viewer.try_ask(json!({ "ask": "find", "name": name })).is_ok();
     let lambs: Vec<String> = (60..100).map(|number| format!("sheep-{number}")).filter(is_alive).collect();
     let wolf = (0..40).map(|number| format!("wolf-{number}")).find(is_alive).unwrap();
@@ -82,7 +74,7 @@ fn the_offered_scenario_repeats_acts_on_founders_and_newborns_among_the_scenario
         .for_each(|(deed, name)| act(&viewer, deed, name));
     assert!(!is_alive(&lambs[1]));
     assert_offer_repeats(&viewer, &folder);
-    ticks(&viewer, 4);
+    viewer.ticks(4);
     assert_ne!(
         assert_offer_repeats(&viewer, &folder)["metrics"],
         folder.json(&["run", "s.yaml", "--set", faults, "--set", "stop.ticks=7"])["metrics"]
@@ -115,7 +107,7 @@ fn a_replay_from_either_format_has_the_frames_that_were_live() {
         "--set=faults=[{at: 75ms, disconnect: drone-2}]",
     ];
     let viewer = Viewer::open(&folder, &changes);
-    ticks(&viewer, 5);
+    viewer.ticks(5);
     let Frame(header, words) = viewer.frame(0);
     assert_eq!(words.len(), 10 * 9 + 3);
     for format in ["csv", "parquet"] {
@@ -314,9 +306,9 @@ fn a_replay_has_the_bodies_zones_and_impairments_that_were_live() {
     assert_eq!(setup["ground"]["zones"][1]["name"], "nest");
 
     let bits = |Frame(_, words): Frame| -> Vec<u32> { words.into_iter().map(f32::to_bits).collect() };
-    ticks(&viewer, 2);
+    viewer.ticks(2);
     for tick in 3..=8 {
-        ticks(&viewer, 1);
+        viewer.ticks(1);
         let words = bits(viewer.frame(0));
         assert_eq!(bits(replay.frame_for(json!({ "ask": "recorded", "index": tick - 3 }))), words);
         let kinds = [words[1], words[words.len() / 2 + 1]];

@@ -141,22 +141,6 @@ faults: [{{ at: 1s, stuck: large }}, {{ at: 1s, blind: small }}]"
     ))
 }
 
-/// The pixels from the middle of the canvas to a place in the world of `robots`, rightward and upward.
-fn beside_middle(browser: &Browser, place: [f64; 2]) -> [f64; 2] {
-    let sides = ["clientWidth", "clientHeight"].map(|side| browser.read("#canvas", side).as_f64().unwrap());
-    let scale = (sides[0].min(sides[1]) - 52.0) / 10.0;
-    place.map(|at| (at - 5.0) * scale)
-}
-
-fn colour_at(browser: &Browser, place: [f64; 2]) -> String {
-    let [right, up] = beside_middle(browser, place);
-    let [width, height] = ["width", "height"].map(|side| browser.read("#canvas", side).as_f64().unwrap());
-    let x = width / 2.0 + right;
-    let y = height / 2.0 - up;
-    let pixel = format!("getContext('2d').getImageData({x}, {y}, 1, 1).data.slice(0, 3).join()");
-    browser.read("#canvas", &pixel).as_str().unwrap().into()
-}
-
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
 fn bodies_are_drawn_to_scale_and_picked_and_a_replay_says_what_it_lacks() {
@@ -173,28 +157,28 @@ fn bodies_are_drawn_to_scale_and_picked_and_a_replay_says_what_it_lacks() {
         let is_live = *url == live.url;
         browser.visit(url);
         browser.expect("#clock", "tick 3 ");
-        assert_eq!(colour_at(&browser, [0.7, 5.0]), BLUE, "the body, across the edge");
-        assert_eq!(colour_at(&browser, [0.9, 5.0]), WHITE, "beyond its rim");
-        assert_eq!(colour_at(&browser, [9.8, 5.7]), WHITE, "its heading");
-        assert_eq!(colour_at(&browser, [9.8, 4.3]), BLUE, "its back");
-        assert_ne!(colour_at(&browser, [1.0, 8.0]), WHITE, "a body of a pixel");
-        assert_ne!(colour_at(&browser, [2.2, 1.2]), WHITE, "the zone");
+        assert_eq!(browser.colour_at([0.7, 5.0]), BLUE, "the body, across the edge");
+        assert_eq!(browser.colour_at([0.9, 5.0]), WHITE, "beyond its rim");
+        assert_eq!(browser.colour_at([9.8, 5.7]), WHITE, "its heading");
+        assert_eq!(browser.colour_at([9.8, 4.3]), BLUE, "its back");
+        assert_ne!(browser.colour_at([1.0, 8.0]), WHITE, "a body of a pixel");
+        assert_ne!(browser.colour_at([2.2, 1.2]), WHITE, "the zone");
         assert_says(&browser.text("#legend"), &["zone", "not to scale"]);
         assert!(browser.read("img", "tagName").is_null());
 
-        browser.click_beside_middle("#canvas", beside_middle(&browser, [0.4, 5.3]));
+        browser.click_on([0.4, 5.3]);
         browser.expect("#facts", "large-0");
         assert_says(&browser.text("#facts"), &["stuck, battery empty", "120°"]);
         assert_says(&browser.text("#events"), &["1 s: stuck", "2 s: battery empty"]);
         assert_eq!(browser.text("#neighbours"), "small-0");
-        assert_ne!(colour_at(&browser, [0.3, 8.0]), WHITE, "the field of view, across the edge");
+        assert_ne!(browser.colour_at([0.3, 8.0]), WHITE, "the field of view, across the edge");
         for name in ["ray", "believed place"] {
             assert_eq!(browser.text("#legend").contains(name), is_live, "{name}");
             assert_eq!(browser.text("#facts").contains(name), is_live, "{name}");
             assert_eq!(browser.text("#unrecorded").contains(name), !is_live, "{name}");
         }
 
-        browser.click_beside_middle("#canvas", beside_middle(&browser, [1.0, 8.0]));
+        browser.click_on([1.0, 8.0]);
         browser.expect("#facts", "small-0");
         assert_says(&browser.text("#facts"), &["blind", "0.0165"]);
         assert_eq!(browser.text("#problem"), "");

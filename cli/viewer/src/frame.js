@@ -31,7 +31,9 @@ export class Frame {
         this.reported.set(row, this.placeAt((next += 3) - 3));
     }
     /** @type {Item[]} */
-    this.items = Array.from({ length: this.header.itemCount }, (_, nth) => this.itemAt(next + nth * ITEM_WORDS));
+    this.items = Array.from({ length: this.header.itemCount }, (_, nth) =>
+      this.itemAt(next + nth * ITEM_WORDS),
+    );
     /** In a recording, those of one field after another. */
     this.allCells = this.numbers.subarray(next + this.items.length * ITEM_WORDS);
     /** Those of the field that the header names. */
@@ -42,7 +44,12 @@ export class Frame {
   itemAt(word) {
     const [kind, state, holder] = this.words.subarray(word, word + 3);
     const isCarried = ITEM_STATES[state] === "carried";
-    return { kind, state: ITEM_STATES[state], holder: isCarried ? holder : null, position: this.placeAt(word + 3) };
+    return {
+      kind,
+      state: ITEM_STATES[state],
+      holder: isCarried ? holder : null,
+      position: this.placeAt(word + 3),
+    };
   }
 
   /** @type {(word: number) => Vec3} */

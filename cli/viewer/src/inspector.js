@@ -96,7 +96,8 @@ function taskFacts({ frame, setup }, row, place) {
   const carried = frame.items.filter(({ holder }) => holder === frame.id(row));
   const path = frame.header.selected?.path;
   const facts = [];
-  if (carried.length > 0) facts.push(["carries", carried.map(({ kind }) => setup.itemKinds[kind]).join(", ")]);
+  if (carried.length > 0)
+    facts.push(["carries", carried.map(({ kind }) => setup.itemKinds[kind]).join(", ")]);
   if (path) facts.push(["path to", path.length > 0 ? place(path[path.length - 1]) : "no way to its goal"]);
   return facts;
 }

@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use simcore::Angle;
 use simcore::prelude::*;
 
 #[derive(Serialize, Deserialize)]

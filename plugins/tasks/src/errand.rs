@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
-use simcore::{ItemKind, View, Zone};
+use simcore::{Item, ItemId, ItemKind, ItemOutcome, Progress, View, Zone};
 
 params! {
     pub struct Params {

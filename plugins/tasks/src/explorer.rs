@@ -1,6 +1,7 @@
 //! Searching by going to one random place after another.
 
 use serde::{Deserialize, Serialize};
+use simcore::Progress;
 use simcore::prelude::*;
 
 /// The mean time in seconds after which it gives a place up, since others may block the way for good.

@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use simcore::ItemState;
 use simcore::prelude::*;
 
 #[derive(Serialize, Deserialize)]

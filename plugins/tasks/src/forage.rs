@@ -2,6 +2,7 @@ use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
+use simcore::{ItemOutcome, Progress};
 
 use crate::errand::{Errand, Params, Stage, nearest_by_path};
 use crate::explorer::Explorer;

@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use simcore::Progress;
 use simcore::prelude::*;
 
 const ARRIVED: Attribute<bool> = Attribute::new("arrived");

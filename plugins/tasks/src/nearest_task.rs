@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use simcore::ItemId;
 use simcore::prelude::*;
 
 use crate::errand::{Errand, Params, Stage, nearest_by_path};

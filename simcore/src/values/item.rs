@@ -29,6 +29,7 @@ pub enum ItemState {
 }
 
 impl ItemState {
+    /// cbindgen:ignore
     pub(crate) const ALL: [Self; 3] = [Self::Left, Self::Carried, Self::Done];
 
     /// Its name in tables and metrics.

@@ -13,7 +13,6 @@ mod hardware_view;
 mod inspect;
 mod item_group;
 mod item_view;
-mod packing;
 mod placement;
 mod pockets;
 mod start;

@@ -117,3 +117,27 @@ impl Drop for Browser {
         let _ = client().delete(&self.session).call();
     }
 }
+
+/// For a page that shows the whole of a square world of side 10.
+impl Browser {
+    pub fn click_on(&self, place: [f64; 2]) {
+        self.click_beside_middle("#canvas", self.beside_middle(place));
+    }
+
+    /// As red, green and blue with commas between.
+    pub fn colour_at(&self, place: [f64; 2]) -> String {
+        let [right, up] = self.beside_middle(place);
+        let [width, height] = ["width", "height"].map(|side| self.read("#canvas", side).as_f64().unwrap());
+        let x = width / 2.0 + right;
+        let y = height / 2.0 - up;
+        let pixel = format!("getContext('2d').getImageData({x}, {y}, 1, 1).data.slice(0, 3).join()");
+        self.read("#canvas", &pixel).as_str().unwrap().into()
+    }
+
+    /// The pixels from the middle of the canvas to a place, rightward and upward.
+    fn beside_middle(&self, place: [f64; 2]) -> [f64; 2] {
+        let sides = ["clientWidth", "clientHeight"].map(|side| self.read("#canvas", side).as_f64().unwrap());
+        let scale = (sides[0].min(sides[1]) - 52.0) / 10.0;
+        place.map(|at| (at - 5.0) * scale)
+    }
+}

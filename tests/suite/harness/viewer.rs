@@ -82,6 +82,15 @@ impl Viewer {
         self.ask(json!({ "ask": verb }))
     }
 
+    /// Steps, and waits until it has.
+    pub fn ticks(&self, count: u64) {
+        for _ in 0..count {
+            let next = self.frame(0).0["tick"].as_u64().unwrap() + 1;
+            self.order("tick");
+            wait_for("a tick", || (self.frame(0).0["tick"] == next).then_some(()));
+        }
+    }
+
     pub fn frame_for(&self, request: Value) -> Frame {
         let bytes = self.try_ask(request).unwrap();
         let (length, rest) = bytes.split_first_chunk().unwrap();

@@ -7,7 +7,8 @@ use simcore::prelude::*;
 use simcore::robot::Chassis;
 use simcore::space::{Continuous, Grid, Obstacle};
 use simcore::{
-    Activation, Agents, Checkpoint, EventKind, Execution, Fault, Items, Random, Topic, World, WorldBuilder,
+    Activation, Agents, Checkpoint, EventKind, Execution, Fault, ItemState, Items, Random, Topic, World,
+    WorldBuilder,
 };
 
 use crate::harness::{Script, Scripted, executions, metric, seconds, seeded};

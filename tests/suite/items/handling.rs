@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 use simcore::robot::{Chassis, Sensors};
 use simcore::space::{Continuous, Graph, Grid, Obstacle, Space};
-use simcore::{Group, Items, Start, Topic, World, WorldBuilder};
+use simcore::{Group, ItemId, ItemState, Items, Start, Topic, World, WorldBuilder};
 
 use crate::harness::{Script, Scripted, assert_says, heard, metric, seconds, square, story};
 
@@ -105,7 +105,11 @@ fn reach_counts_from_the_rim_and_not_through_a_wall_and_hands_hold_only_so_many(
 fn work_must_be_unbroken_and_one_agents_own() {
     let finished = |early: fn(u64) -> bool, late: fn(u64) -> bool| {
         let worker = |works: fn(u64) -> bool| {
-            handler(move |ctx, item| works(ctx.clock().tick()).then(|| ctx.work_on(item)).unwrap_or(()))
+            handler(move |ctx, item| {
+                if works(ctx.clock().tick()) {
+                    ctx.work_on(item);
+                }
+            })
         };
         let builder = square()
             .group(worker(early).at("early", &[(5.0, 5.0)]))

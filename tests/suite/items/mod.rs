@@ -6,3 +6,4 @@ mod conservation;
 mod handling;
 mod pheromone;
 mod tables;
+mod viewer;

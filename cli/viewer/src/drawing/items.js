@@ -45,7 +45,8 @@ export function drawItems({ pen, camera, frame, setup, legend }, states) {
       if (!camera.shows(spot, 2 * RADIUS)) continue;
       pen.fillStyle = colourOf(kind);
       pen.strokeStyle = state === "left" ? INK : colourOf(kind);
-      const shape = state === "done" ? tick(spot, radius) : hexagon(spot, state === "left" ? radius : 2 * RADIUS);
+      const shape =
+        state === "done" ? tick(spot, radius) : hexagon(spot, state === "left" ? radius : 2 * RADIUS);
       if (state === "left") pen.fill(shape);
       pen.stroke(shape);
     }

@@ -30,12 +30,12 @@ export function paint(view, trails) {
   drawRanges(painting);
   drawLinks(painting);
   drawMessages(painting);
+  drawItems(painting, ["done", "left"]);
   drawMarks(painting);
   painting.pen.restore();
   drawRays(painting);
   drawPath(painting);
   drawTarget(painting);
-  drawItems(painting, ["done", "left"]);
   drawAgents(painting, colours);
   drawItems(painting, ["carried"]);
   drawBelievedPlace(painting);
