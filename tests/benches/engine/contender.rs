@@ -19,6 +19,7 @@ pub struct Contender {
     /// Each with the label of the contender that it is measured against.
     pub targets: Vec<(Target, String)>,
     pub most_bytes_per_agent: Option<f64>,
+    pub shows_peak_memory: bool,
     counts_the_whole_process: bool,
     /// Takes the tables, and is deleted with the contender.
     results: Option<TempDir>,
@@ -37,6 +38,7 @@ pub enum Target {
 pub struct Sample {
     /// For one agent on one tick, or in a run without ticks for one delivery.
     pub nanoseconds: f64,
+    pub peak_bytes: u64,
     pub peak_bytes_per_agent: Option<f64>,
     pub mean_neighbours: Option<f64>,
     pub mean_path_length: Option<f64>,
@@ -45,14 +47,14 @@ pub struct Sample {
 
 impl Contender {
     fn new(label: &str, command: Option<Command>) -> Self {
-        let (targets, most_bytes_per_agent, counts_the_whole_process, results) = Default::default();
         Self {
             label: label.into(),
             command,
-            targets,
-            most_bytes_per_agent,
-            counts_the_whole_process,
-            results,
+            targets: Vec::new(),
+            most_bytes_per_agent: None,
+            shows_peak_memory: false,
+            counts_the_whole_process: false,
+            results: None,
         }
     }
 
@@ -109,6 +111,10 @@ impl Contender {
         Self { counts_the_whole_process: true, ..self }
     }
 
+    pub fn with_peak_memory(self) -> Self {
+        Self { shows_peak_memory: true, ..self }
+    }
+
     pub fn recorded(mut self, format: &str) -> Self {
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).expect("there is a temporary folder");
         let flags = ["--force", "--format", format, "--out"];
@@ -145,6 +151,7 @@ impl Contender {
         let many_agents = json["population"].as_f64().filter(|&agents| agents >= 1e5);
         Sample {
             nanoseconds: nanoseconds.expect("it gives a time"),
+            peak_bytes: ended.rusage.maxrss,
             peak_bytes_per_agent: many_agents.map(|agents| ended.rusage.maxrss as f64 / agents),
             mean_neighbours: metrics["mean_neighbours"].as_f64(),
             mean_path_length: metrics["path_length_mean"].as_f64(),

@@ -107,7 +107,8 @@ fn depot() -> PathBuf {
     written("depot.yaml", format!("image: depot.pgm\n{settings}\n"))
 }
 
-/// The whole process also counts what the planner builds before the first tick.
+/// The whole process also counts what the planner builds before the first tick. The longer run shows
+/// whether memory stays flat.
 pub fn navigating_robots() -> Vec<Contender> {
     let space = format!("{{ type: continuous, map: {} }}", quoted(&depot()));
     let mut rows = String::from("x,y,goal_x,goal_y\n");
@@ -122,11 +123,12 @@ pub fn navigating_robots() -> Vec<Contender> {
         let common = [space.as_str(), &start, "agents.robot.sensing=2", "stop.ticks=300"];
         Contender::scenario(label, "discs.yaml", &[&common, changes].concat())
     };
-    let go_to = ["agents.robot.algorithm={ type: go_to, speed: 0.5 }"];
+    let go_to = "agents.robot.algorithm={ type: go_to, speed: 0.5 }";
     vec![
-        robots("drive", &[]),
-        robots("navigate", &go_to).at_most(10.0, "drive"),
+        robots("drive", &[]).with_peak_memory(),
+        robots("navigate", &[go_to]).at_most(10.0, "drive").with_peak_memory(),
+        robots("navigate for longer", &[go_to, "stop.ticks=3000"]).with_peak_memory(),
         robots("drive, in all", &[]).whole_process(),
-        robots("navigate, in all", &go_to).whole_process().against("drive, in all", Target::Beside),
+        robots("navigate, in all", &[go_to]).whole_process().against("drive, in all", Target::Beside),
     ]
 }

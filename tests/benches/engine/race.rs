@@ -18,6 +18,9 @@ pub fn run(mut contenders: Vec<Contender>, rounds: u16) {
                 println!("{:41}{}", "", judged(*target, median(own) / median(&samples[index]), other));
             }
         }
+        if contender.shows_peak_memory {
+            println!("{:41}{:.1} MB at the peak", "", own[0].peak_bytes as f64 / 1e6);
+        }
         if let Some((most, bytes)) = contender.most_bytes_per_agent.zip(own[0].peak_bytes_per_agent) {
             println!("{:41}{bytes:.0} bytes per agent {}", "", verdict(most, bytes <= most));
         }

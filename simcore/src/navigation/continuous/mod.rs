@@ -1,7 +1,7 @@
 //! Shortest paths for a disc or a sphere in continuous space.
 //!
 //! Among walls that are grown by the body's radius, a shortest path is made of arcs round their corners
-//! and of tangents between those. [`search`] finds it exactly, and lays a polyline round the arcs.
+//! and of tangents between those. [`search`] finds one within 1% of it, and lays a polyline round the arcs.
 
 mod buckets;
 mod capsule;

@@ -12,6 +12,9 @@ use crate::navigation::frontier::Frontier;
 
 /// A polyline whose corners turn by at most 15° is 0.6% longer than the arc that it goes round.
 const WIDEST_BEND: f64 = 15.0 * std::f64::consts::PI / 180.0;
+/// The way still to go is overrated by this factor, so a path may be that much too long. Among scattered posts,
+/// thousands of ways are within a hair of the shortest, and an exact search would look along them all.
+const HEURISTIC_WEIGHT: f64 = 1.01;
 /// A point's arcs are too small to matter.
 const WIDEST_BEND_OF_POINT: f64 = 1.75;
 /// Halving a bend this often brings its corner within the clearance of the arc.
@@ -106,7 +109,8 @@ impl<'a> Search<'a> {
         earlier.push((angle, arrival.cost));
         let place = pivot.centre;
         let to_go = self.goals.iter().map(|goal| goal.distance(place)).fold(f64::INFINITY, f64::min);
-        self.frontier.push(arrival.cost + (to_go - pivot.radius).max(0.0), self.arrivals.len() as u32);
+        let estimate = arrival.cost + HEURISTIC_WEIGHT * (to_go - pivot.radius).max(0.0);
+        self.frontier.push(estimate, self.arrivals.len() as u32);
         self.arrivals.push(arrival);
     }
 
