@@ -98,11 +98,11 @@ fn the_auction_tutorial_works_as_it_is_written() {
     assert_eq!([&broken["passed"], &mended["passed"]], [false, true]);
 
     let runs = kit.0.table("rescue/loss/runs.csv");
-    let mean_time = |loss: &str| {
-        let own = runs.iter().filter(|run| run["communication.loss"] == loss);
+    let mean_time = |loss: f64| {
+        let own = runs.iter().filter(|run| run["communication.loss"].parse() == Ok(loss));
         own.map(|run| run["time_s"].parse::<f64>().unwrap()).sum::<f64>() / 30.0
     };
-    assert!(0.0 < mean_time("0") && mean_time("0") < 0.9 * mean_time("1"));
+    assert!(0.0 < mean_time(0.0) && mean_time(0.0) < 0.9 * mean_time(1.0));
     let found: Value = serde_yaml::from_str(&kit.0.read("rescue/found/counterexample.yaml")).unwrap();
     assert_eq!([&found["agents"]["robot"]["count"], &found["items"]["victim"]["count"]], [2, 1]);
 }
