@@ -39,6 +39,7 @@ fn a_replay_has_the_items_and_the_field_that_were_live_and_only_the_live_run_has
 #[ignore = "needs Chromium and chromedriver"]
 fn items_are_drawn_by_state_and_the_selected_agent_has_its_path() {
     const ORANGE: &str = "224,138,0";
+    const PATH: &str = "27,31,36";
     let browser = Browser::start();
     let folder = errands();
     folder.json(&["run", "s.yaml", "--out", "out"]);
@@ -54,13 +55,13 @@ fn items_are_drawn_by_state_and_the_selected_agent_has_its_path() {
         let states = ["food, left: 1", "food, carried: 1", "food, done: 1"];
         assert_says(&browser.text("#legend"), &states);
 
-        let unselected = browser.colour_at([2.5, 5.0]);
+        assert_ne!(browser.colour_at([2.5, 5.0]), PATH);
         browser.click_on([3.0, 5.0]);
         browser.expect("#facts", "ant-0");
         assert_says(&browser.text("#facts"), &["carries", "food"]);
         assert_says(&browser.text("#events"), &["picked up food-1", "finished food-0"]);
         assert_eq!(browser.text("#legend").contains("planned path"), is_live);
-        assert_eq!(browser.colour_at([2.5, 5.0]) != unselected, is_live);
+        assert_eq!(browser.colour_at([2.5, 5.0]) == PATH, is_live);
         assert_eq!(browser.text("#problem"), "");
     }
 }
