@@ -23,6 +23,15 @@ impl SetMember {
     }
 }
 
+/// In any letter case.
+pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|own| known.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+pub(crate) fn is_yaml(path: &Path) -> bool {
+    has_extension(path, &["yaml", "yml"])
+}
+
 /// Fills a hidden file beside `path`, and once that is on the disk puts it in the place of `path`.
 pub fn write_atomically<E: From<io::Error>>(
     path: &Path,

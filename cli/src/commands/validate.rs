@@ -31,6 +31,9 @@ pub fn validate(arguments: &ScenarioArguments, registry: &Registry, output: Outp
         [bounds.min(), bounds.max()].map(|corner| corner.to_array()[..bounds.dimensions()].to_vec());
     let mut facts =
         json!({ "agents": agents, "space": { "min": min, "max": max, "free_share": free_share } });
+    if let Some(projection) = run.projection() {
+        facts["projection"] = json!(projection);
+    }
     let in_space = if let Some(graph) = space.downcast::<Graph>() {
         let nodes = graph.labels().len();
         let edges = graph.edge_count();

@@ -10,8 +10,8 @@ mod frontier;
 
 use cache::CacheBudget;
 use continuous::BodyPlanner;
-pub(crate) use discrete::unit_step;
-use discrete::{MOST_REACHED, StepPlanner, step_length};
+use discrete::{MOST_REACHED, StepPlanner};
+pub(crate) use discrete::{step_length, unit_step};
 use glam::DVec2;
 
 use crate::space::{Continuous, Space};

@@ -8,7 +8,6 @@ use serde_json::Value;
 use super::error::Mistake;
 use super::reader::Reader;
 use super::run::{Run, RunPlan};
-use super::sections::choice;
 use super::sections::space::{self, Ground};
 use crate::diagnostics::InputError;
 use crate::engine::execute::Execution;
@@ -29,6 +28,9 @@ impl Reader<'_> {
         let world = builder.build().map_err(|error| self.trace(error))?;
 
         file.record.check_fields(&world).map_err(|error| error.under("record"))?;
+        file.record
+            .check_degrees(&world, self.findings.projection.is_some())
+            .map_err(|error| error.under("record"))?;
         resolved["plugins"] = libraries_in_use(&world).into_iter().collect();
         let plan = RunPlan {
             name: file.name,
@@ -37,6 +39,7 @@ impl Reader<'_> {
             stops_on_objective: file.stop.on_objective,
             record,
             recorded_fields: file.record.fields,
+            records_degrees: file.record.degrees,
             is_recording: keeps_events,
             checkpoint_every: file.checkpoint.every,
             resolved,
@@ -74,6 +77,30 @@ impl Reader<'_> {
             let items = section.into_items(&name, self, &*space, &mut resolved["items"][&name]);
             kinds.push(items.map_err(|mistake| mistake.under(&name).under("items"))?);
         }
+        let mut chosen = |key: &str, kind, mut value: Value, default| {
+            let instance =
+                self.instance(kind, key, &mut value, default, &*space).map_err(|error| error.under(key));
+            resolved[key] = value;
+            instance
+        };
+        let communication =
+            chosen("communication", Kind::Communication, file.communication.take(), Some("range"))?;
+        let objective = file
+            .objective
+            .clone()
+            .map(|value| chosen("objective", Kind::Objective, value, None))
+            .transpose()?;
+        let environment = file
+            .environment
+            .take()
+            .map(|value| chosen("environment", Kind::Environment, value, None))
+            .transpose()?;
+        let mut faults = Vec::new();
+        for (index, section) in std::mem::take(&mut file.faults).into_iter().enumerate() {
+            let fault = section.into_fault(&format!("faults.{index}"), &*space, &mut self.findings);
+            faults.push(fault.map_err(|error| error.under(index).under("faults"))?);
+        }
+
         let mut builder = groups.into_iter().fold(WorldBuilder::new(space), WorldBuilder::group);
         builder = kinds.into_iter().fold(builder, WorldBuilder::items);
         for (name, shape) in zones {
@@ -88,30 +115,10 @@ impl Reader<'_> {
             .strict_locality(file.locality == Locality::Strict)
             .keep_dead(file.keep_dead)
             .activation(file.activation.to_activation());
-
-        let mut chosen = |key: &str, kind, mut value: Value, default| {
-            let instance =
-                choice::instance(&self.registry, kind, &mut value, default).map_err(|error| error.under(key));
-            resolved[key] = value;
-            instance
-        };
-        builder = builder.communication(chosen(
-            "communication",
-            Kind::Communication,
-            file.communication.take(),
-            Some("range"),
-        )?);
-        if let Some(objective) = file.objective.clone() {
-            builder = builder.objective_of(chosen("objective", Kind::Objective, objective, None)?);
-        }
-        if let Some(environment) = file.environment.take() {
-            builder = builder.environment_of(chosen("environment", Kind::Environment, environment, None)?);
-        }
-        for (index, section) in std::mem::take(&mut file.faults).into_iter().enumerate() {
-            builder =
-                builder.fault(section.into_fault().map_err(|error| error.under(index).under("faults"))?);
-        }
-        Ok(builder)
+        builder =
+            objective.into_iter().fold(builder.communication(communication), WorldBuilder::objective_of);
+        builder = environment.into_iter().fold(builder, WorldBuilder::environment_of);
+        Ok(faults.into_iter().fold(builder, WorldBuilder::fault))
     }
 }
 

@@ -35,8 +35,8 @@ pub(super) fn schema(registry: &Registry) -> Value {
     let [algorithm, communication, objective, environment] =
         [Kind::Algorithm, Kind::Communication, Kind::Objective, Kind::Environment].map(|kind| {
             let components = registry.components().filter(|component| component.kind() == kind);
-            let types =
-                components.map(|component| (component.name(), component.doc(), component.schema().clone()));
+            let types = components
+                .map(|component| (component.name(), component.doc(), with_units(component.schema())));
             choice("", types.collect(), (kind == Kind::Communication).then_some("range"))
         });
     let mut root = schema_of::<File>();
@@ -62,6 +62,14 @@ pub(super) fn schema(registry: &Registry) -> Value {
     root["title"] = "Dunlin scenario".into();
     root["$defs"] = definitions.into();
     root
+}
+
+fn with_units(params: &Value) -> Value {
+    let mut params = params.clone();
+    if let Some(key) = super::places::units_key(&params) {
+        params["properties"]["units"] = key;
+    }
+    params
 }
 
 /// The forms of a section that is read apart from the rest.

@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value};
 
-use super::keywords::{branches, choices, list, types};
+use super::keywords::{branches, choices, list, resolve, types};
 use super::wording::{self, mismatch};
 use super::{scalar, union};
 use crate::diagnostics::{InputError, unknown};
@@ -21,14 +21,10 @@ struct Checker<'s> {
 }
 
 impl<'s> Checker<'s> {
-    fn resolve(self, schema: &'s Value) -> &'s Value {
-        let target = schema["$ref"].as_str().and_then(|link| self.root.pointer(link.strip_prefix('#')?));
-        target.unwrap_or(schema)
-    }
-
     fn check(self, value: &Value, schema: &'s Value) -> Result<Value, InputError> {
-        let schema = self.resolve(schema);
-        let branches: Vec<_> = branches(schema).into_iter().map(|branch| self.resolve(branch)).collect();
+        let schema = resolve(self.root, schema);
+        let branches: Vec<_> =
+            branches(schema).into_iter().map(|branch| resolve(self.root, branch)).collect();
         if !branches.is_empty() {
             return union::check(value, branches, schema, |form| {
                 Checker { root: self.root }.check(value, form)

@@ -36,3 +36,9 @@ pub(super) fn limits(schema: &Value) -> (Option<f64>, Option<f64>) {
     };
     (schema["minimum"].as_f64().or(implied.0), schema["maximum"].as_f64().or(implied.1))
 }
+
+/// What a schema refers to, or else itself.
+pub(super) fn resolve<'s>(root: &'s Value, schema: &'s Value) -> &'s Value {
+    let target = schema["$ref"].as_str().and_then(|link| root.pointer(link.strip_prefix('#')?));
+    target.unwrap_or(schema)
+}

@@ -2,6 +2,7 @@
 
 pub(crate) mod conform;
 mod keywords;
+mod points;
 mod scalar;
 mod union;
 mod wording;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) use conform::conform;
+pub(crate) use points::{declares, for_each_point, has_points};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

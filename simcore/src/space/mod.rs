@@ -18,6 +18,7 @@ use std::any::Any;
 
 pub use continuous::Continuous;
 pub use graph::Graph;
+pub(crate) use graph::GraphBuilder;
 pub(crate) use grid::AROUND;
 pub use grid::Grid;
 pub use obstacle::Obstacle;

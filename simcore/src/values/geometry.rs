@@ -67,6 +67,13 @@ impl Bounds {
         Self { min: a.min(b), max: a.max(b) }
     }
 
+    /// The least box that holds the places, of which there must be one.
+    pub(crate) fn around(places: impl Iterator<Item = Vec3>) -> Self {
+        let widened = |(min, max): (Vec3, Vec3), place| (min.min(place), max.max(place));
+        let (min, max) = places.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), widened);
+        Self { min, max }
+    }
+
     /// The lowest corner.
     #[inline]
     pub fn min(&self) -> Vec3 {

@@ -34,6 +34,9 @@ impl Start {
             (Self::Random, _)
             | (Self::At(_) | Self::Region(_) | Self::Zone(_) | Self::ReachableFrom(_), None) => Ok(None),
             (Self::Positions(places), None) => Ok(Some(places.len())),
+            // A scenario has replaced each location by the place of its nearest node.
+            (Self::At(_), Some(graph)) if graph.locations().is_some() => Ok(None),
+            (Self::Positions(places), Some(graph)) if graph.locations().is_some() => Ok(Some(places.len())),
             (Self::Nodes(labels), Some(_)) => Ok(Some(labels.len())),
             (Self::EveryNode, Some(graph)) => Ok(Some(graph.labels().len())),
             (_, Some(_)) => {

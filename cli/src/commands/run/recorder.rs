@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use simcore::scenario::Run;
+use simcore::scenario::{Projection, Run};
 use simcore::space::Graph;
-use simcore::{AttributeKind, AttributeValue, Name, World};
+use simcore::{AttributeKind, AttributeValue, Name, Vec3, World};
 
 use crate::failure::Failure;
 use crate::results::{Marks, PRIVATE, RUN_TABLES};
@@ -19,6 +19,8 @@ pub struct Recorder {
     items: Option<Table>,
     fields: Option<Table>,
     field_names: Vec<String>,
+    /// If the tables have longitudes and latitudes.
+    projection: Option<Projection>,
 }
 
 impl Recorder {
@@ -34,6 +36,8 @@ impl Recorder {
             let all = [columns(Count, ["tick"]), columns(Number, ["time_s"]), own.concat()].concat();
             Table::stream(folder, &drafts, RUN_TABLES[nth], format, all, marks.0[nth])
         };
+        let projection = run.projection().filter(|_| run.records_degrees());
+        let degrees = || columns(Number, projection.iter().flat_map(|_| ["longitude", "latitude"]));
         let agents = [
             columns(Count, ["id"]),
             columns(ColumnType::Name, ["name"]),
@@ -42,6 +46,7 @@ impl Recorder {
             columns(Flag, ["connected"]),
             world.attributes().map(|(name, kind)| (name.into(), type_of(kind))).collect(),
             columns(Text, graph(world).map(|_| "node")),
+            degrees(),
         ];
         let place = || columns(Number, ["x", "y", "z"]);
         let items = [
@@ -50,17 +55,19 @@ impl Recorder {
             place(),
             columns(Text, ["state", "holder"]),
             columns(Text, graph(world).map(|_| "node")),
+            degrees(),
         ];
         let field_names = run.recorded_fields().to_vec();
-        let fields = [place(), columns(Number, &field_names)];
+        let fields = [place(), columns(Number, &field_names), degrees()];
         Ok(Self {
             agents: table(0, &agents)?,
             metrics: table(1, &[columns(Count, ["population"]), columns(Number, world.metric_names())])?,
             events: table(2, &[columns(Text, ["kind", "agent", "other", "detail"])])?,
-            objective: table(3, &[place(), columns(Flag, ["met"])])?,
+            objective: table(3, &[place(), columns(Flag, ["met"]), degrees()])?,
             items: world.item_kinds().next().map(|_| table(4, &items)).transpose()?,
             fields: field_names.first().map(|_| table(5, &fields)).transpose()?,
             field_names,
+            projection,
         })
     }
 
@@ -71,8 +78,9 @@ impl Recorder {
         self.add_fields(world, when)?;
         if let Some(outcome) = world.objective() {
             let place = [0, 1, 2].map(|axis| outcome.position.map(|place| place[axis]).into());
+            let degrees = in_degrees(self.projection, world, outcome.position);
             let met = Cell::Flag(outcome.met.is_some());
-            self.objective.add(when.into_iter().chain(place).chain([met]))?;
+            self.objective.add(when.into_iter().chain(place).chain([met]).chain(degrees))?;
         }
         let metrics = metrics.iter().map(|&(_, value)| value.into());
         let population = Cell::Count(world.population() as u64);
@@ -84,6 +92,8 @@ impl Recorder {
         const BLOCK: usize = 256;
         let attributes: Vec<&str> = world.attributes().map(|(name, _)| name).collect();
         let graph = graph(world);
+        let projection = self.projection;
+        let first_degrees = 12 + attributes.len() + usize::from(graph.is_some());
         let mut agents = world.agents();
         let mut block = Vec::new();
         loop {
@@ -111,6 +121,11 @@ impl Recorder {
                         Some(AttributeValue::Text(text)) => Cell::Text(text),
                         _ => Cell::Empty,
                     },
+                    (agent, _) if column >= first_degrees => {
+                        in_degrees(projection, world, Some(agent.position()))
+                            .nth(column - first_degrees)
+                            .unwrap_or(Cell::Empty)
+                    }
                     (agent, _) => graph
                         .and_then(|graph| graph.label_at(agent.position()))
                         .map_or(Cell::Empty, Cell::Text),
@@ -132,7 +147,8 @@ impl Recorder {
                     .chain([Cell::Name(&name), Cell::Text(item.kind())])
                     .chain(place)
                     .chain(standing)
-                    .chain(node),
+                    .chain(node)
+                    .chain(in_degrees(self.projection, world, Some(item.position()))),
             )?;
         }
         Ok(())
@@ -149,7 +165,8 @@ impl Recorder {
             let Some(&(centre, _)) = cells.first() else { return Ok(()) };
             if cells.iter().any(|&(_, value)| value != 0.0) {
                 let values = centre.to_array().into_iter().chain(cells.iter().map(|&(_, value)| value));
-                table.add(when.into_iter().chain(values.map(Cell::Number)))?;
+                let degrees = in_degrees(self.projection, world, Some(centre));
+                table.add(when.into_iter().chain(values.map(Cell::Number)).chain(degrees))?;
             }
         }
     }
@@ -197,6 +214,21 @@ impl Recorder {
     pub fn sync(&self) -> Result<(), Failure> {
         self.tables().try_for_each(Table::sync)
     }
+}
+
+/// A place's longitude and latitude, or with no projection no cells. On a graph they are its node's.
+fn in_degrees<'c>(
+    projection: Option<Projection>,
+    world: &World,
+    place: Option<Vec3>,
+) -> impl Iterator<Item = Cell<'c>> {
+    projection.into_iter().flat_map(move |projection| {
+        let location = match graph(world).and_then(Graph::locations) {
+            Some(locations) => place.and_then(|place| locations.get(place.x.round() as usize).copied()),
+            None => place,
+        };
+        [0, 1].map(|axis| location.map(|location| projection.to_degrees(location)[axis]).into())
+    })
 }
 
 fn party(name: &Option<Name>) -> Cell<'_> {

@@ -47,6 +47,17 @@ pub fn lay_out(targets: &[Vec<usize>]) -> Vec<Vec3> {
     places
 }
 
+/// For nodes that have locations. The page sizes its marks for edges that are about one long.
+pub fn scale(locations: &[Vec3], targets: &[Vec<usize>]) -> Vec<Vec3> {
+    let edges =
+        locations.iter().zip(targets).flat_map(|(from, targets)| targets.iter().map(move |&to| (from, to)));
+    let mut lengths: Vec<f64> =
+        edges.map(|(from, to)| from.distance(locations[to])).filter(|&length| length > 0.0).collect();
+    lengths.sort_by(f64::total_cmp);
+    let median = lengths.get(lengths.len() / 2).unwrap_or(&1.0);
+    locations.iter().map(|location| (location - locations[0]) / median).collect()
+}
+
 struct BreadthFirst<'g> {
     links: &'g [Vec<usize>],
     hops: Vec<Option<f64>>,

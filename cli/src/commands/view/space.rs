@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use simcore::space::{Continuous, Geometry, Graph, Grid, Metric, Obstacle, OccupancyMap, Space};
 use simcore::{Vec3, xy};
 
-use super::graph_layout::lay_out;
+use super::graph_layout::{lay_out, scale};
 
 /// A larger map is shown with several cells to a pixel, which is a wall if any of them is.
 const MOST_PIXELS: usize = 2048;
@@ -79,5 +79,6 @@ fn graph(graph: &Graph) -> Value {
     };
     let targets: Vec<Vec<usize>> = (0..graph.labels().len()).map(targets_of).collect();
     let labels: Vec<_> = graph.labels().collect();
-    json!({ "labels": labels, "places": lay_out(&targets), "targets": targets })
+    let places = graph.locations().map_or_else(|| lay_out(&targets), |locations| scale(locations, &targets));
+    json!({ "labels": labels, "places": places, "targets": targets })
 }

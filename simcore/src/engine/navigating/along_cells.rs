@@ -3,7 +3,7 @@
 use super::{Navigator, Step};
 use crate::abi::Body;
 use crate::engine::state::Route;
-use crate::navigation::{NavigationError, unit_step};
+use crate::navigation::{NavigationError, step_length, unit_step};
 use crate::values::{Progress, SpaceKind, Vec3};
 
 impl Navigator<'_> {
@@ -24,11 +24,14 @@ impl Navigator<'_> {
         let Some(&corner) = route.corners.get(route.next) else { return Ok(None) };
         // Ten tenths of a step must make one.
         let earned = route.credit + self.speed * self.state.tick_seconds() + 1e-9;
-        route.credit = (earned.fract() - 1e-9).max(0.0);
+        let is_on_graph = self.state.space_info().kind == SpaceKind::Graph;
+        let step = if is_on_graph { step_length(self.state.space(), self.place, corner) } else { 1.0 };
+        let left_over = if step > 0.0 { earned % step } else { 0.0 };
+        route.credit = (left_over - 1e-9).max(0.0);
 
-        let way = if earned < 1.0 {
+        let way = if earned < step {
             Vec3::ZERO
-        } else if self.state.space_info().kind == SpaceKind::Graph {
+        } else if is_on_graph {
             corner - self.place
         } else {
             let leg = self.offset_to(corner);

@@ -11,6 +11,9 @@ use crate::abi::{Body, Row};
 use crate::navigation::{NavigationError, Paths};
 use crate::values::{Progress, SpaceKind, Vec3};
 
+/// No edge of a graph is longer.
+const LONGEST_STRIDE: f64 = 1e16;
+
 pub(crate) struct Step {
     pub progress: Progress,
     /// The place to ask for, in the agent's own mind.
@@ -36,6 +39,11 @@ impl<'s> Navigator<'s> {
         let radius = population.radius(body.group);
         // No way is longer than this, and squares of it are finite.
         let top_speed = 4.0 * state.space_info().bounds.size().element_sum() / state.tick_seconds();
+        let limit = match state.space().as_graph() {
+            // Both limits count hops there, and the speed counts lengths.
+            Some(graph) if graph.has_lengths() => LONGEST_STRIDE / state.tick_seconds(),
+            _ => top_speed.min(population.facts[body.group.index()].max_speed),
+        };
         Self {
             state,
             row,
@@ -43,7 +51,7 @@ impl<'s> Navigator<'s> {
             paths: state.paths(radius),
             place: state.canonical(state.believed_position(body)),
             radius,
-            speed: speed.min(population.facts[body.group.index()].max_speed).min(top_speed),
+            speed: speed.min(limit),
             tick: state.clock().tick(),
         }
     }

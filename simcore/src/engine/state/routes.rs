@@ -24,7 +24,7 @@ pub(crate) struct Route {
     /// The tick on which it was last followed, and where the agent then believed that it was.
     pub followed: u64,
     pub last_place: Vec3,
-    /// On a grid or graph, the share of a step that its speed has earned and it has not taken.
+    /// On a grid or graph, the way that its speed has earned and it has not gone.
     pub credit: f64,
     /// For how many ticks other bodies have held it up.
     pub held: u32,

@@ -86,9 +86,13 @@ fn turns_of(space: &dyn Space, cells: &[Vec3]) -> Vec<Vec3> {
     turns
 }
 
-/// The straight length of a leg, or on a graph its one hop.
-pub(super) fn step_length(space: &dyn Space, from: Vec3, to: Vec3) -> f64 {
-    if space.kind() == SpaceKind::Graph { f64::from(from != to) } else { space.offset(from, to).length() }
+/// The straight length of a leg, or on a graph that of its edge.
+pub(crate) fn step_length(space: &dyn Space, from: Vec3, to: Vec3) -> f64 {
+    match space.kind() {
+        SpaceKind::Graph if from == to => 0.0,
+        SpaceKind::Graph => space.as_graph().and_then(|graph| graph.edge_length(from, to)).unwrap_or(1.0),
+        _ => space.offset(from, to).length(),
+    }
 }
 
 fn node_at(place: Vec3) -> Node {

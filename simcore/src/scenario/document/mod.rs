@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 pub(crate) use yaml::print;
 
 use crate::diagnostics::{InputError, quoted};
+use crate::files::is_yaml;
 
 const MOST_BYTES: u64 = 16 << 20;
 
@@ -69,13 +70,20 @@ impl Document {
         }
     }
 
-    /// A path as written in this file, made absolute.
+    /// A path as written in this file, made absolute. Links are followed, but for that of a YAML file
+    /// itself, since the paths in it start from where the link lies.
     pub fn beside(&self, written: &str) -> PathBuf {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         // Files written on Windows separate folders with a backslash.
         let path =
             self.copies.get(written).cloned().unwrap_or_else(|| folder.join(written.replace('\\', "/")));
-        path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+        let real = match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if is_yaml(&path) => {
+                Path::new(".").join(folder).canonicalize().map(|folder| folder.join(name))
+            }
+            _ => path.canonicalize(),
+        };
+        real.or_else(|_| std::path::absolute(&path)).unwrap_or(path)
     }
 
     /// Does the same to a value of the tree, if it is text.

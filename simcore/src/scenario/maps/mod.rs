@@ -4,14 +4,15 @@ mod delimited;
 mod edge_list;
 mod geojson;
 mod moving_ai;
+mod numbers;
 mod ros;
 mod scen;
 mod start_file;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use edge_list::read_edge_list;
-pub(crate) use geojson::{Polygons, Units, read_geojson};
+pub(crate) use edge_list::{Columns, EdgeListSettings, Separator, read_edge_list};
+pub(crate) use geojson::{Filter, Network, Polygons, is_geojson, read_geojson_map, read_network};
 pub(crate) use moving_ai::read_moving_ai_map;
 pub(crate) use ros::read_ros_map;
 pub(crate) use scen::{is_scen_file, read_scen_file};
@@ -19,7 +20,8 @@ pub(crate) use start_file::{StartFile, read_start_file};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::document::{Excerpt, FileError, read_text};
-use crate::files::SetMember;
+use super::places::Projection;
+use crate::files::{SetMember, is_yaml};
 
 const MOST_CELLS: u64 = 400_000_000;
 const MOST_BYTES: u64 = 1 << 30;
@@ -32,6 +34,8 @@ pub(crate) struct Findings {
     pub files: Vec<PathBuf>,
     /// Of what they held, wherever they lie.
     pub fingerprint: u64,
+    /// That of a space whose file is in degrees.
+    pub projection: Option<Projection>,
 }
 
 impl Findings {
@@ -40,18 +44,9 @@ impl Findings {
     }
 }
 
-pub(crate) fn is_ros_map(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
 /// The file that a scenario names at a key such as `space.map`, and then any that it names in turn.
 pub fn file_set(key: &str, path: &Path) -> Result<Vec<SetMember>, FileError> {
-    if key == "space.map" && is_ros_map(path) {
-        ros::file_set(path)
-    } else {
-        Ok(vec![SetMember::plain(path)])
-    }
+    if key == "space.map" && is_yaml(path) { ros::file_set(path) } else { Ok(vec![SetMember::plain(path)]) }
 }
 
 /// A text file in which a mistake can be pointed out.
@@ -71,7 +66,12 @@ impl Source {
     /// Each line that is not blank, trimmed, with the offset of its first byte.
     fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
         let lines = self.text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-        lines.map(|line| (line.as_ptr().addr() - self.text.as_ptr().addr(), line))
+        lines.map(|line| (self.offset_of(line), line))
+    }
+
+    /// Where a slice of the text begins.
+    fn offset_of(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
     fn mistake_at(&self, offset: usize, problem: impl ToString) -> FileError {

@@ -7,8 +7,8 @@ use crate::diagnostics::quoted;
 use crate::scenario::document::FileError;
 use crate::space::OccupancyMap;
 
-/// Ground and swamp.
-const FREE: &[u8] = b".GS";
+/// Ground, swamp, and the emitters of the League of Robot Runners.
+const FREE: &[u8] = b".GSE";
 /// Out of bounds, trees and water.
 const WALLS: &[u8] = b"@OTW";
 
@@ -22,7 +22,7 @@ pub(crate) fn read_moving_ai_map(path: &Path, findings: &mut Findings) -> Result
         if let Some(column) = line.bytes().position(|cell| !is_known(cell)) {
             let found = quoted(&line[column..line.ceil_char_boundary(column + 1)]);
             let problem = format!(
-                "{found} is no terrain; `.`, `G` and `S` are free, and `@`, `O`, `T` and `W` are walls"
+                "{found} is no terrain; `.`, `G`, `S` and `E` are free, and `@`, `O`, `T` and `W` are walls"
             );
             return Err(source.mistake_at(offset + column, problem));
         }

@@ -1,7 +1,7 @@
-//! ROS occupancy maps, read as Nav2's map server reads them.
+//! ROS occupancy maps, read as the map server of Nav2 1.4 (Kilted) reads them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader, Pixel, Rgba};
 use schemars::JsonSchema;
@@ -84,11 +84,39 @@ fn read_header(document: &Document) -> Result<Header, FileError> {
     crate::schema::read(&mut document.tree.clone()).map_err(|error| document.explain(error))
 }
 
+/// The image that the map at `path` names, and what is doubtful about that.
+fn find_image(document: &Document, path: &Path, written: &str) -> (PathBuf, Option<String>) {
+    let real_map = path.canonicalize().unwrap_or_else(|_| path.into());
+    // Nav2 looks only beside a link, but a user may have linked the map without its image.
+    let candidates = |name: &str| {
+        let beside_target = real_map.with_file_name(name.replace('\\', "/"));
+        [document.beside(name), beside_target.canonicalize().unwrap_or(beside_target)]
+    };
+    let [named, beside_target] = candidates(written);
+    if named.exists() {
+        let is_ambiguous = beside_target != named && beside_target.exists();
+        let doubt = || format!("the image beside this link is used, and not {}", beside_target.display());
+        return (named, is_ambiguous.then(doubt));
+    }
+    if beside_target.exists() {
+        return (beside_target, None);
+    }
+    let is_absolute = written.starts_with(['/', '\\', '~']) || written.get(1..2) == Some(":");
+    let name = written.rsplit(['/', '\\']).next().unwrap_or_default();
+    match candidates(name).into_iter().find(|image| is_absolute && image.is_file()) {
+        Some(image) => {
+            let doubt = format!("there is no such file here, so {} is used in its place", image.display());
+            (image, Some(doubt))
+        }
+        None => (named, None),
+    }
+}
+
 /// A map's own file and its image, side by side.
 pub(super) fn file_set(path: &Path) -> Result<Vec<SetMember>, FileError> {
     let mut document = Document::open(path)?;
     let written = read_header(&document)?.image;
-    let image = SetMember::plain(&document.beside(&written));
+    let image = SetMember::plain(&find_image(&document, path, &written).0);
     let mut header = SetMember::plain(path);
     if Path::new(written.trim_start_matches("./")) != image.name {
         document.tree["image"] = image.name.to_string_lossy().into();
@@ -107,7 +135,8 @@ pub(crate) fn read_ros_map(
     if header.free_thresh > header.occupied_thresh {
         return Err(document.explain(InputError::at("free_thresh", "it must not be above `occupied_thresh`")));
     }
-    let image_path = document.beside(&header.image);
+    let (image_path, doubt) = find_image(&document, path, &header.image);
+    findings.warnings.extend(doubt.map(|doubt| document.explain(InputError::at("image", doubt)).to_string()));
     findings.files.extend([path.into(), image_path.clone()]);
     let unreadable =
         |why| InputError::at("image", format!("cannot use the image {}: {why}", image_path.display()));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::delimited::{Row, is_comment};
+use super::delimited::Row;
 use super::{Findings, Source, StartFile};
 use crate::diagnostics::quoted;
 use crate::scenario::document::FileError;
@@ -20,7 +20,7 @@ const NUMBERS: [&str; 6] = [
 ];
 
 pub(crate) fn is_scen_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen"))
+    crate::files::has_extension(path, &["scen"])
 }
 
 /// With a `count`, it takes only that many of the first lines, as those benchmarks do.
@@ -41,7 +41,7 @@ pub(crate) fn read_scen_file(
         // Above the first start are the line of the version, and any title or header.
         let is_heading =
             places.is_empty() && row.fields().filter(|field| field.parse::<u64>().is_ok()).count() < 4;
-        if is_heading || is_comment(row.field(0)) {
+        if is_heading || row.is_comment() {
             continue;
         }
         if count.is_some_and(|count| count > 0 && count == places.len()) {

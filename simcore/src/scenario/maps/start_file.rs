@@ -2,21 +2,25 @@
 
 use std::path::Path;
 
-use super::delimited::{Row, is_comment};
+use super::delimited::Row;
+use super::numbers::{DOUBTFUL_COMMA, Numbers};
 use super::{Findings, Source};
-use crate::diagnostics::quoted;
 use crate::scenario::document::FileError;
+use crate::scenario::places::{Units, put_on_nodes};
 use crate::space::Space;
 use crate::values::Vec3;
 
 /// A header is looked for among this many rows.
 const TOP: usize = 20;
-const DOUBTFUL_COMMA: &str =
-    "a comma before three digits may mark decimals or thousands; write numbers with a decimal point";
-const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// The words that may head each axis. Messages use the first.
+type Axes = [&'static [&'static str]; 3];
+const PLAIN: Axes = [&["x"], &["y"], &["z"]];
+const GEOGRAPHIC: Axes = [&["longitude", "lon", "lng", "long"], &["latitude", "lat"], &["z"]];
 
 pub(crate) struct StartFile {
     pub(super) source: Source,
+    /// In metres, or on a graph those of nodes.
     pub places: Vec<Vec3>,
     /// Both are empty if the file has no such columns.
     pub names: Vec<String>,
@@ -25,34 +29,38 @@ pub(crate) struct StartFile {
 }
 
 struct Layout {
+    words: Axes,
     axes: [Option<usize>; 3],
     goal_axes: [Option<usize>; 3],
     name: Option<usize>,
 }
 
 impl Layout {
-    fn of(column: impl Fn(&str) -> Option<usize>) -> Option<Self> {
-        let axes = AXES.map(&column);
-        let goal_axis =
-            |axis| ["_", " ", "-", ""].iter().find_map(|joint| column(&format!("goal{joint}{axis}")));
+    fn of(words: Axes, column: impl Fn(&str) -> Option<usize>) -> Option<Self> {
+        let axes = words.map(|own| own.iter().find_map(|word| column(word)));
+        let goal = |word| ["_", " ", "-", ""].iter().find_map(|joint| column(&format!("goal{joint}{word}")));
         (axes[0].is_some() && axes[1].is_some()).then(|| Self {
+            words,
             axes,
-            goal_axes: AXES.map(goal_axis),
+            goal_axes: words.map(|own| own.iter().find_map(goal)),
             name: column("name"),
         })
     }
 }
 
-/// `columns` names the leading columns; if it is empty, the file's header does.
+/// `columns` names the leading columns; if it is empty, the file's header does. `key` is that of the `start`.
 pub(crate) fn read_start_file(
     path: &Path,
     columns: &[String],
+    units: Option<Units>,
+    key: &str,
     space: &dyn Space,
     findings: &mut Findings,
 ) -> Result<StartFile, FileError> {
     let source = Source::read(path, findings)?;
     let top: Vec<Row> = source.rows().take(TOP).collect::<Result<_, _>>()?;
-    let (skipped, layout) = find_layout(&source, &top, columns, findings)?;
+    let (skipped, layout) = find_layout(&source, &top, columns, units, findings)?;
+    let units = if layout.words == GEOGRAPHIC { Some(Units::Degrees) } else { units };
     let mut places = Vec::new();
     let mut names = Vec::new();
     let mut goals = Goals::default();
@@ -61,23 +69,28 @@ pub(crate) fn read_start_file(
     for row in source.rows().skip(skipped) {
         let row = row?;
         let mut place = Vec3::ZERO;
-        if is_comment(row.field(0)) && layout.name != Some(0) || row.field(0).starts_with("# ") {
+        if row.is_comment() && layout.name != Some(0) || row.field(0).starts_with("# ") {
             continue;
         }
         for (axis, column) in
             layout.axes.into_iter().enumerate().filter_map(|(axis, column)| Some((axis, column?)))
         {
-            let mistake = |problem| source.mistake_at(row.offset, format!("`{}`: {problem}", AXES[axis]));
+            let mistake =
+                |problem| source.mistake_at(row.offset, format!("`{}`: {problem}", layout.words[axis][0]));
             place[axis] = numbers.read(row.field(column), row.offset).map_err(mistake)?;
         }
         places.push(place);
         if layout.goal_axes.iter().any(Option::is_some) {
-            goals.add(&row, layout.goal_axes, place);
+            goals.add(&row, &layout, place);
         }
         names.extend(layout.name.map(|column| row.field(column).to_owned()));
         offsets.push(row.offset);
     }
-    if let Some(offset) = numbers.doubtful_comma().filter(|_| source.separator() != b';') {
+    // No angle has thousands.
+    let doubtful_comma = |numbers: &Numbers| {
+        numbers.doubtful_comma(source.separator()).filter(|_| units != Some(Units::Degrees))
+    };
+    if let Some(offset) = doubtful_comma(&numbers) {
         return Err(source.mistake_at(offset, DOUBTFUL_COMMA));
     }
     if names.last().is_some_and(|name| ["total", "sum", "mean", "average"].contains(&&*name.to_lowercase())) {
@@ -89,50 +102,74 @@ pub(crate) fn read_start_file(
     if places.is_empty() {
         return Err(source.mistake("it lists no start"));
     }
-    let (goals, doubt) = goals.finish(source.separator(), space);
+    let located =
+        findings.put_in_metres(&mut places, units, key).and_then(|()| put_on_nodes(&mut places, space));
+    located.map_err(|bad| source.mistake_at(offsets[bad.index], bad.problem))?;
+
+    if let Some(offset) = doubtful_comma(&goals.numbers) {
+        let doubt = format!("{DOUBTFUL_COMMA}; no goal is taken from this file");
+        findings.warnings.push(source.warning_at(offset, doubt));
+        goals.read.clear();
+    }
+    let mut goals = goals.read;
+    locate_goals(&mut goals, units, space, findings)
+        .map_err(|(row, why)| source.mistake_at(offsets[row], why))?;
+    let doubt =
+        goals.iter().zip(&offsets).find_map(|(goal, &offset)| Some((offset, doubt_goal(goal, space)?)));
     findings.warnings.extend(doubt.map(|(offset, doubt)| source.warning_at(offset, doubt)));
+    let goals = goals.into_iter().map(|goal| goal.ok().flatten()).collect();
     Ok(StartFile { source, places, names, goals, offsets })
 }
 
 /// A file whose goals no algorithm reads must run whatever they are, so a bad one is only left out, with a warning.
+type Goal = Result<Option<Vec3>, String>;
+
 #[derive(Default)]
 struct Goals {
-    /// With the offset of each one's row.
-    read: Vec<(usize, Result<Option<Vec3>, String>)>,
+    read: Vec<Goal>,
     numbers: Numbers,
 }
 
 impl Goals {
-    fn add(&mut self, row: &Row, columns: [Option<usize>; 3], start: Vec3) {
-        let fields = columns.map(|column| column.map_or("", |column| row.field(column)));
+    fn add(&mut self, row: &Row, layout: &Layout, start: Vec3) {
+        let fields = layout.goal_axes.map(|column| column.map_or("", |column| row.field(column)));
         let mut read = || {
             let mut goal = start;
-            for axis in (0..3).filter(|&axis| axis < 2 || columns[axis].is_some()) {
+            for axis in (0..3).filter(|&axis| axis < 2 || layout.goal_axes[axis].is_some()) {
                 let number = self.numbers.read(fields[axis], row.offset);
-                goal[axis] = number.map_err(|problem| format!("`goal_{}`: {problem}", AXES[axis]))?;
+                goal[axis] =
+                    number.map_err(|problem| format!("`goal_{}`: {problem}", layout.words[axis][0]))?;
             }
             Ok(Some(goal))
         };
         let goal = if fields.iter().all(|field| field.is_empty()) { Ok(None) } else { read() };
-        self.read.push((row.offset, goal));
+        self.read.push(goal);
     }
+}
 
-    /// The goals, and the first doubt about them with its offset.
-    fn finish(self, separator: u8, space: &dyn Space) -> (Vec<Option<Vec3>>, Option<(usize, String)>) {
-        if let Some(offset) = self.numbers.doubtful_comma().filter(|_| separator != b';') {
-            return (
-                Vec::new(),
-                Some((offset, format!("{DOUBTFUL_COMMA}; no goal is taken from this file"))),
-            );
+/// They have the units of the starts. An error has the index of its row.
+fn locate_goals(
+    goals: &mut [Goal],
+    units: Option<Units>,
+    space: &dyn Space,
+    findings: &mut Findings,
+) -> Result<(), (usize, String)> {
+    let given =
+        goals.iter().enumerate().filter_map(|(row, goal)| Some((row, *goal.as_ref().ok()?.as_ref()?)));
+    let (rows, mut places): (Vec<usize>, Vec<Vec3>) = given.unzip();
+    let located = findings.locate(&mut places, units.or(Some(Units::Metres)), "", space);
+    located.map_err(|bad| (rows[bad.index], format!("its goal: {}", bad.problem)))?;
+    rows.into_iter().zip(places).for_each(|(row, place)| goals[row] = Ok(Some(place)));
+    Ok(())
+}
+
+fn doubt_goal(goal: &Goal, space: &dyn Space) -> Option<String> {
+    match goal {
+        Err(problem) => Some(format!("{problem}; this start has no goal")),
+        Ok(Some(goal)) if !space.is_free(*goal) => {
+            Some("this goal is inside a wall or outside the space".into())
         }
-        let doubt = self.read.iter().find_map(|(offset, goal)| match goal {
-            Err(problem) => Some((*offset, format!("{problem}; this start has no goal"))),
-            Ok(Some(goal)) if !space.is_free(*goal) => {
-                Some((*offset, "this goal is inside a wall or outside the space".into()))
-            }
-            Ok(_) => None,
-        });
-        (self.read.into_iter().map(|(_, goal)| goal.ok().flatten()).collect(), doubt)
+        Ok(_) => None,
     }
 }
 
@@ -148,76 +185,50 @@ fn find_layout(
     source: &Source,
     top: &[Row],
     columns: &[String],
+    units: Option<Units>,
     findings: &mut Findings,
 ) -> Result<(usize, Layout), FileError> {
-    let header =
-        top.iter().zip(1..).find_map(|(row, above)| Some((above, Layout::of(|word| row.column(&[word]))?)));
+    // Of a file that has both kinds of column, the first is read.
+    let kinds: &[Axes] = match units {
+        None => &[PLAIN, GEOGRAPHIC],
+        Some(Units::Degrees) => &[GEOGRAPHIC, PLAIN],
+        Some(_) => &[PLAIN],
+    };
+    let header = kinds.iter().find_map(|&words| {
+        let layout_in =
+            |(row, above): (&Row, usize)| Some((above, Layout::of(words, |word| row.column(&[word]))?));
+        top.iter().zip(1..).find_map(layout_in)
+    });
+    let wanted = if kinds.len() > 1 { "`x` and `y`, or `longitude` and `latitude`" } else { "`x` and `y`" };
     if columns.is_empty() {
-        if let Some((above, _)) = header
-            && let Some(twice) = AXES.iter().find(|axis| {
-                top[above - 1].fields().filter(|field| field.eq_ignore_ascii_case(axis)).count() > 1
-            })
-        {
-            return Err(source.mistake_at(top[above - 1].offset, format!("two columns are headed `{twice}`")));
-        }
-        return header.ok_or_else(|| {
-            let problem = "no header here names `x` and `y`; add one, or name the leading columns in the scenario, as in `columns: [name, x, y]`";
+        let (above, layout) = header.ok_or_else(|| {
+            let problem = format!(
+                "no header here names {wanted}; add one, or name the leading columns in the scenario, as in `columns: [name, x, y]`"
+            );
             source.mistake_at(top.first().map_or(0, |row| row.offset), problem)
-        });
+        })?;
+        let header = &top[above - 1];
+        let is_twice =
+            |word: &&&str| header.fields().filter(|field| field.eq_ignore_ascii_case(word)).count() > 1;
+        if let Some(twice) = layout.words.into_iter().flatten().find(is_twice) {
+            return Err(source.mistake_at(header.offset, format!("two columns are headed `{twice}`")));
+        }
+        return Ok((above, layout));
     }
+    let column = |word: &str| columns.iter().position(|column| column.trim().eq_ignore_ascii_case(word));
+    let layout = kinds.iter().find_map(|&words| Layout::of(words, column));
     let layout =
-        Layout::of(|word| columns.iter().position(|column| column.trim().eq_ignore_ascii_case(word)));
-    let layout = layout.ok_or_else(|| source.mistake("the scenario's `columns` must name `x` and `y`"))?;
+        layout.ok_or_else(|| source.mistake(format!("the scenario's `columns` must name {wanted}")))?;
     let is_number = |row: &Row, column: usize| Numbers::default().read(row.field(column), 0).is_ok();
     let headings = top
         .iter()
         .take_while(|row| !layout.axes.iter().flatten().any(|&column| is_number(row, column)))
         .count();
     if header.is_none() && headings < top.len() {
-        let doubtful = top[..headings].iter().filter(|row| !is_comment(row.field(0)));
+        let doubtful = top[..headings].iter().filter(|row| !row.is_comment());
         findings
             .warnings
             .extend(doubtful.map(|row| source.warning_at(row.offset, "this line is taken for a heading")));
     }
     Ok((if headings < top.len() { headings } else { 0 }, layout))
-}
-
-/// Reads one file's numbers, which keep to a decimal point or to a decimal comma.
-#[derive(Default)]
-struct Numbers {
-    mark: Option<char>,
-    first_comma: Option<usize>,
-    has_sure_comma: bool,
-}
-
-impl Numbers {
-    fn read(&mut self, field: &str, offset: usize) -> Result<f64, String> {
-        // Typeset text has a minus sign of its own.
-        let number = field
-            .replace(',', ".")
-            .replace('\u{2212}', "-")
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite());
-        let found = if field.is_empty() { "nothing".into() } else { quoted(field) };
-        let number = number
-            .ok_or_else(|| format!("expected a number with no unit or thousands mark, found {found}"))?;
-        if let Some(mark) = field.chars().find(|letter| ['.', ','].contains(letter))
-            && *self.mark.get_or_insert(mark) != mark
-        {
-            return Err(format!(
-                "{found} and an earlier number have different decimal marks; keep to a point or a comma"
-            ));
-        }
-        if let Some((whole, fraction)) = field.split_once(',') {
-            self.first_comma.get_or_insert(offset);
-            self.has_sure_comma |= fraction.len() != 3 || whole.trim_start_matches('-') == "0";
-        }
-        Ok(number)
-    }
-
-    /// The first comma, if every comma could as well mark thousands.
-    fn doubtful_comma(&self) -> Option<usize> {
-        self.first_comma.filter(|_| !self.has_sure_comma)
-    }
 }

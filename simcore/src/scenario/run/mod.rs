@@ -10,6 +10,7 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Projection;
 use super::maps::Findings;
 use crate::engine::error::RunError;
 use crate::engine::observe::events::Event;
@@ -44,6 +45,7 @@ pub(crate) struct RunPlan {
     pub stops_on_objective: bool,
     pub record: Schedule,
     pub recorded_fields: Vec<String>,
+    pub records_degrees: bool,
     /// Whether it pauses between instants at the times that `record` asks for.
     pub is_recording: bool,
     pub checkpoint_every: Option<u64>,
@@ -118,6 +120,17 @@ impl Run {
     #[doc(hidden)]
     pub fn warnings_for_any_seed(&self) -> Vec<String> {
         [self.plan.findings.warnings.clone(), self.world.sealed_pockets(true)].concat()
+    }
+
+    /// How the space's file became metres, if it is in degrees.
+    pub fn projection(&self) -> Option<Projection> {
+        self.plan.findings.projection
+    }
+
+    /// Whether the `record` section asks for longitudes and latitudes.
+    #[doc(hidden)]
+    pub fn records_degrees(&self) -> bool {
+        self.plan.records_degrees
     }
 
     /// The fields that the `record` section asks for.

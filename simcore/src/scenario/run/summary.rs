@@ -9,6 +9,7 @@ use crate::engine::error::RunError;
 use crate::engine::network::MessageCounts;
 use crate::persist::Digest;
 use crate::plugin::Origin;
+use crate::scenario::Projection;
 
 /// The version of the results format: the summary, and the tables beside it.
 const FORMAT: u32 = 1;
@@ -40,6 +41,9 @@ pub struct Summary {
     /// The metrics of the final state.
     #[serde(serialize_with = "as_map")]
     pub metrics: Vec<(String, Option<f64>)>,
+    /// What turns places back into degrees, if the space's file is in those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub projection: Option<Projection>,
     /// Where each component in use came from: `bundled`, or a library's path.
     pub plugins: BTreeMap<String, String>,
     /// The fingerprint of the final state.
@@ -115,6 +119,7 @@ impl Run {
             messages: world.messages(),
             digest: world.digest()?,
             metrics: world.metrics(),
+            projection: self.projection(),
             plugins: plugins
                 .map(|component| (component.name().into(), component.origin().to_string()))
                 .collect(),

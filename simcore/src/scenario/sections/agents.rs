@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::choice;
 use super::hardware::{HeadingSection, read_body, read_sensors};
 use super::start::{StartSection, Starts};
 use crate::plugin::Kind;
@@ -88,7 +87,8 @@ impl GroupSection {
             single => std::slice::from_mut(single),
         };
         for (index, role) in roles.iter_mut().enumerate() {
-            let instance = choice::instance(&reader.registry, Kind::Algorithm, role, None);
+            let instance =
+                reader.instance(Kind::Algorithm, &format!("agents.{name}.algorithm"), role, None, space);
             group = group.role_of(instance.map_err(|error| error.under(index).under("algorithm"))?);
         }
         resolved["algorithm"] = algorithm;

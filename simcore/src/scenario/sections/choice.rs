@@ -3,7 +3,9 @@
 use serde_json::{Map, Value};
 
 use crate::diagnostics::{self, InputError};
-use crate::plugin::{Instance, Kind, Registry};
+use crate::plugin::{Instance, Kind};
+use crate::scenario::reader::Reader;
+use crate::space::Space;
 
 pub(crate) struct Choice {
     pub name: String,
@@ -55,16 +57,29 @@ impl Choice {
     }
 }
 
-/// Makes the chosen component, and leaves `value` with every default filled in.
-pub(crate) fn instance(
-    registry: &Registry,
-    kind: Kind,
-    value: &mut Value,
-    default: Option<&str>,
-) -> Result<Instance, InputError> {
-    let Choice { name, params } = Choice::read(value, default)?;
-    let component = registry.get_of_kind(kind, &name).map_err(|error| Choice::at_name(error, value))?;
-    let instance = component.configure(&params)?;
-    *value = Choice::written(&name, &instance.params);
-    Ok(instance)
+impl Reader<'_> {
+    /// Makes the component that is chosen at `key`, and leaves `value` with every default filled in.
+    pub(in crate::scenario) fn instance(
+        &mut self,
+        kind: Kind,
+        key: &str,
+        value: &mut Value,
+        default: Option<&str>,
+        space: &dyn Space,
+    ) -> Result<Instance, InputError> {
+        let Choice { name, params: mut written } = Choice::read(value, default)?;
+        let component =
+            self.registry.get_of_kind(kind, &name).map_err(|error| Choice::at_name(error, value))?;
+        let mut params = written.clone();
+        let units = self.findings.locate_parameters(&mut params, component.schema(), key, space)?;
+        let instance = component.configure(&params)?;
+        *value = Choice::written(&name, &instance.params);
+        if let Some(units) = units {
+            // The places stay as they were written.
+            written.as_object_mut().and_then(|members| members.shift_remove("units"));
+            *value = Choice::written(&name, &crate::schema::conform(&written, component.schema())?);
+            value["units"] = units.name().into();
+        }
+        Ok(instance)
+    }
 }

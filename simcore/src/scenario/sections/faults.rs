@@ -5,6 +5,9 @@ use serde::Deserialize;
 
 use crate::diagnostics::InputError;
 use crate::engine::faults::{Agents, Fault};
+use crate::scenario::maps::Findings;
+use crate::scenario::places::Units;
+use crate::space::Space;
 use crate::values::{Duration, Point};
 
 /// One fault: a time, and one of `disconnect`, `reconnect`, `kill`, `stuck`, `blind`, `partition` and `jam`.
@@ -53,6 +56,17 @@ struct Jam {
     centre: Point,
     #[schemars(range(min = 0))]
     radius: f64,
+    /// What the centre counts. The default is metres, in which the radius always is.
+    units: Option<Units>,
+}
+
+impl Jam {
+    fn into_fault(self, key: &str, space: &dyn Space, findings: &mut Findings) -> Result<Fault, InputError> {
+        let mut centre = [self.centre.0];
+        let located = findings.locate(&mut centre, self.units, &format!("{key}.jam"), space);
+        located.map_err(|bad| InputError::at("jam.centre", bad.problem))?;
+        Ok(Fault::jam(centre[0], self.radius))
+    }
 }
 
 impl From<Who> for Agents {
@@ -67,7 +81,13 @@ impl From<Who> for Agents {
 }
 
 impl FaultSection {
-    pub fn into_fault(self) -> Result<Fault, InputError> {
+    /// `key` is its own in the scenario.
+    pub fn into_fault(
+        self,
+        key: &str,
+        space: &dyn Space,
+        findings: &mut Findings,
+    ) -> Result<Fault, InputError> {
         let kinds = [
             self.disconnect.map(Agents::from).map(Fault::disconnect),
             self.reconnect.map(Agents::from).map(Fault::reconnect),
@@ -75,7 +95,7 @@ impl FaultSection {
             self.stuck.map(Agents::from).map(Fault::stuck),
             self.blind.map(Agents::from).map(Fault::blind),
             self.partition.map(|sides| Fault::partition(sides.into_iter().map(Agents::named))),
-            self.jam.map(|Jam { centre, radius }| Fault::jam(centre.0, radius)),
+            self.jam.map(|jam| jam.into_fault(key, space, findings)).transpose()?,
         ];
         let mut given = kinds.into_iter().flatten();
         match (given.next(), given.next()) {

@@ -20,6 +20,8 @@ crate::params! {
         events: Vec<EventTopic> = Vec::new(),
         /// The environment's fields to record, in the table `fields`.
         pub fields: Vec<String> = Vec::new(),
+        /// Whether the tables give each place's `longitude` and `latitude` too.
+        pub degrees: bool = false,
     }
 }
 
@@ -64,6 +66,22 @@ impl RecordSection {
             return Err(InputError::new(problem).under(index).under("fields"));
         }
         Ok(())
+    }
+
+    pub fn check_degrees(&self, world: &World, has_projection: bool) -> Result<(), InputError> {
+        let mut columns =
+            world.attributes().map(|(name, _)| name).chain(self.fields.iter().map(String::as_str));
+        let problem = match columns.find(|name| ["longitude", "latitude"].contains(name)) {
+            _ if !self.degrees => return Ok(()),
+            _ if !has_projection => {
+                "it needs a space whose GeoJSON file is in degrees or Web Mercator".into()
+            }
+            Some(name) => {
+                format!("an attribute or a field has the name `{name}`, which it needs for a column")
+            }
+            None => return Ok(()),
+        };
+        Err(InputError::at("degrees", problem))
     }
 
     /// `written` is the section as the scenario has it.

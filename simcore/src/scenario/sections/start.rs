@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::diagnostics::InputError;
 use crate::scenario::error::Mistake;
-use crate::scenario::maps::{is_scen_file, read_scen_file, read_start_file};
+use crate::scenario::maps::{Findings, is_scen_file, read_scen_file, read_start_file};
+use crate::scenario::places::{BadPlace, Units, put_on_nodes};
 use crate::scenario::reader::Reader;
 use crate::space::Space;
 use crate::values::{Bounds, Point, Vec3, xy};
@@ -15,14 +16,51 @@ use crate::world::Start;
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum StartSection {
-    Written(WrittenStart),
+    Word(Word),
+    /// All in one place, or if they have bodies, packed around it.
+    At {
+        at: Point,
+        units: Option<Units>,
+    },
+    /// Uniformly over the free ground between two corners.
+    Region {
+        #[schemars(length(min = 4, max = 6))]
+        region: Vec<f64>,
+        units: Option<Units>,
+    },
+    /// Uniformly over the free ground in a zone.
+    Zone {
+        zone: String,
+    },
+    /// Uniformly over the ground that the scenario's widest body can reach from a place.
+    ReachableFrom {
+        reachable_from: Point,
+        units: Option<Units>,
+    },
+    /// One place for each.
+    Positions {
+        positions: Vec<Point>,
+        units: Option<Units>,
+    },
+    /// On a graph, one node for each, or `all`.
+    Nodes {
+        nodes: Nodes,
+    },
     File {
-        /// A CSV file with the columns `x` and `y`, and optionally `z`, `name`, `goal_x` and `goal_y`; or a MovingAI `.scen`.
+        /// A CSV file with the columns `x` and `y` or `longitude` and `latitude`, and optionally `z`, `name`, `goal_x` and `goal_y`; or a MovingAI `.scen`.
         file: String,
         /// For a file with no header, the names of its leading columns.
         #[serde(default)]
         columns: Vec<String>,
+        units: Option<Units>,
     },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Word {
+    /// Uniformly over the free ground.
+    Random,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,52 +74,6 @@ pub(super) enum Nodes {
 #[serde(rename_all = "lowercase")]
 pub(super) enum All {
     All,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum WrittenStart {
-    /// Uniformly over the free ground.
-    Random,
-    /// All in one place, or if they have bodies, packed around it.
-    At(Point),
-    /// Uniformly over the free ground between two corners.
-    Region(#[schemars(length(min = 4, max = 6))] Vec<f64>),
-    /// Uniformly over the free ground in a zone.
-    Zone(String),
-    /// Uniformly over the ground that the scenario's widest body can reach from a place.
-    #[serde(rename = "reachable_from")]
-    ReachableFrom(Point),
-    /// One place for each.
-    Positions(Vec<Point>),
-    /// On a graph, one node for each, or `all`.
-    Nodes(Nodes),
-}
-
-impl WrittenStart {
-    fn into_start(self) -> Result<Start, InputError> {
-        Ok(match self {
-            Self::Random => Start::Random,
-            Self::Nodes(Nodes::Listed(labels)) => Start::Nodes(labels),
-            Self::Nodes(Nodes::Every(All::All)) => Start::EveryNode,
-            Self::Zone(name) => Start::Zone(name),
-            Self::ReachableFrom(Point(place)) => Start::ReachableFrom(place),
-            Self::At(Point(place)) => Start::At(place),
-            Self::Positions(places) => {
-                Start::Positions(places.into_iter().map(|Point(place)| place).collect())
-            }
-            Self::Region(corners) => Start::Region(match corners[..] {
-                [x0, y0, x1, y1] => Bounds::new(xy(x0, y0), xy(x1, y1)),
-                [x0, y0, z0, x1, y1, z1] => Bounds::new(Vec3::new(x0, y0, z0), Vec3::new(x1, y1, z1)),
-                _ => {
-                    return Err(InputError::at(
-                        "start.region",
-                        "expected two corners: four numbers, or six in three dimensions",
-                    ));
-                }
-            }),
-        })
-    }
 }
 
 /// A start, with all that its file says.
@@ -103,17 +95,43 @@ impl StartSection {
         space: &dyn Space,
         resolved: &mut Value,
     ) -> Result<Starts, Mistake> {
+        let key = format!("{}.start", owner.join("."));
+        let mut written = WrittenPlaces { key: &key, findings: &mut reader.findings, space };
         let mut names = Vec::new();
         let mut goals = Vec::new();
         let start = match self {
-            Self::Written(start) => start.into_start()?,
-            Self::File { file, columns } => {
+            Self::Word(Word::Random) => Start::Random,
+            Self::Nodes { nodes: Nodes::Listed(labels) } => Start::Nodes(labels),
+            Self::Nodes { nodes: Nodes::Every(All::All) } => Start::EveryNode,
+            Self::Zone { zone } => Start::Zone(zone),
+            Self::At { at, units } => Start::At(written.one("start.at", at, units)?),
+            Self::ReachableFrom { reachable_from, units } => {
+                Start::ReachableFrom(written.one("start.reachable_from", reachable_from, units)?)
+            }
+            Self::Region { region, units } => {
+                let [first, second] = corners_of(&region)?;
+                let corners = written.locate(vec![first, second], units);
+                let corners = corners.map_err(|bad| InputError::at("start.region", bad.problem))?;
+                Start::Region(Bounds::new(corners[0], corners[1]))
+            }
+            Self::Positions { positions, units } => {
+                let places = written.locate(positions.into_iter().map(|Point(place)| place).collect(), units);
+                let mistake = |bad: BadPlace| {
+                    InputError::new(bad.problem).under(bad.index).under_path("start.positions")
+                };
+                Start::Positions(places.map_err(mistake)?)
+            }
+            Self::File { file, columns, units } => {
                 reader.document.make_absolute(resolved["start"].get_mut("file"));
                 let path = reader.document.beside(&file);
-                let read = if is_scen_file(&path) && columns.is_empty() {
-                    read_scen_file(&path, space, count, &mut reader.findings)
-                } else {
-                    read_start_file(&path, &columns, space, &mut reader.findings)
+                let read = match (is_scen_file(&path) && columns.is_empty(), units) {
+                    (true, None) => read_scen_file(&path, space, count, &mut reader.findings),
+                    (true, Some(_)) => {
+                        return Err(InputError::of_key("units", "a `.scen` file counts cells")
+                            .under("start")
+                            .into());
+                    }
+                    (false, _) => read_start_file(&path, &columns, units, &key, space, &mut reader.findings),
                 };
                 let mut file = read.map_err(|error| Mistake::in_file("start.file", error))?;
                 names = std::mem::take(&mut file.names);
@@ -128,5 +146,37 @@ impl StartSection {
             .ok_or_else(|| InputError::missing("count", "expected a whole number"))?;
         resolved["count"] = count.into();
         Ok(Starts { start, count, names, goals })
+    }
+}
+
+/// The places that the scenario itself gives for a start.
+struct WrittenPlaces<'a> {
+    key: &'a str,
+    findings: &'a mut Findings,
+    space: &'a dyn Space,
+}
+
+impl WrittenPlaces<'_> {
+    fn locate(&mut self, mut places: Vec<Vec3>, units: Option<Units>) -> Result<Vec<Vec3>, BadPlace> {
+        self.findings.put_in_metres(&mut places, units, self.key)?;
+        put_on_nodes(&mut places, self.space)?;
+        Ok(places)
+    }
+
+    fn one(&mut self, path: &str, Point(place): Point, units: Option<Units>) -> Result<Vec3, InputError> {
+        self.locate(vec![place], units)
+            .map(|places| places[0])
+            .map_err(|bad| InputError::at(path, bad.problem))
+    }
+}
+
+fn corners_of(region: &[f64]) -> Result<[Vec3; 2], InputError> {
+    match *region {
+        [x0, y0, x1, y1] => Ok([xy(x0, y0), xy(x1, y1)]),
+        [x0, y0, z0, x1, y1, z1] => Ok([Vec3::new(x0, y0, z0), Vec3::new(x1, y1, z1)]),
+        _ => Err(InputError::at(
+            "start.region",
+            "expected two corners: four numbers, or six in three dimensions",
+        )),
     }
 }

@@ -1,5 +1,7 @@
 //! `type: continuous`.
 
+use serde_json::Value;
+
 use super::map::{Map, MapOptions};
 use super::shape::{ShapeSection, ZonesSection};
 use crate::diagnostics::InputError;
@@ -27,11 +29,11 @@ crate::params! {
 }
 
 impl ContinuousSection {
-    pub fn into_space(self, findings: &mut Findings) -> Result<Continuous, Mistake> {
+    pub fn into_space(self, findings: &mut Findings, resolved: &mut Value) -> Result<Continuous, Mistake> {
         if self.origin.is_some() && self.map.is_given() {
             return Err(InputError::of_key("origin", "a map brings its own origin").into());
         }
-        let open = match self.map.or_size(self.size, findings)? {
+        let open = match self.map.or_size(self.size, findings, resolved)? {
             Map::Open(Point(size)) => {
                 Continuous::with_origin(self.origin.map_or(Vec3::ZERO, |origin| origin.0), size).map_err(
                     |error| {
@@ -47,7 +49,9 @@ impl ContinuousSection {
         };
         let is_flat = open.bounds().dimensions() == 2;
         let read = |(index, section): (usize, ShapeSection)| {
-            section.into_obstacle(is_flat).map_err(|error| error.under(index))
+            section
+                .into_obstacle(is_flat, &format!("space.obstacles.{index}"), findings)
+                .map_err(|error| error.under(index))
         };
         let obstacles: Result<Vec<_>, _> = self.obstacles.into_iter().enumerate().map(read).collect();
         let walled = obstacles.and_then(|obstacles| {

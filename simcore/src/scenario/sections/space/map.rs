@@ -4,12 +4,15 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::diagnostics::InputError;
+use crate::files::{has_extension, is_yaml};
 use crate::scenario::error::Mistake;
 use crate::scenario::maps::{
-    Findings, Polygons, Units, is_ros_map, read_geojson, read_moving_ai_map, read_ros_map,
+    Filter, Findings, Polygons, is_geojson, read_geojson_map, read_moving_ai_map, read_ros_map,
 };
+use crate::scenario::places::Units;
 use crate::space::{Continuous, OccupancyMap};
 
 crate::params! {
@@ -20,8 +23,10 @@ crate::params! {
         unknown: Unknown = Unknown::Wall,
         /// What a GeoJSON file's polygons are: obstacles, or the free ground.
         polygons: Polygons = Polygons::Obstacles,
-        /// What a GeoJSON file's coordinates are: longitude and latitude, or metres.
-        units: Units = Units::Degrees,
+        /// What a GeoJSON file's coordinates count. By default its `crs` says, or else they are degrees.
+        units: Option<Units> = None,
+        /// Which of a GeoJSON file's features count, by a property or its values. The default is all.
+        r#where: Option<Filter> = None,
     }
 }
 
@@ -43,16 +48,23 @@ impl MapOptions {
         self.map.is_some()
     }
 
-    /// Reads the map, unless the space has a size in its place.
-    pub fn or_size<Size>(&self, size: Option<Size>, findings: &mut Findings) -> Result<Map<Size>, Mistake> {
+    /// Reads the map, unless the space has a size in its place. It fills the units into `resolved`.
+    pub fn or_size<Size>(
+        &self,
+        size: Option<Size>,
+        findings: &mut Findings,
+        resolved: &mut Value,
+    ) -> Result<Map<Size>, Mistake> {
         let path = Path::new(self.map.as_deref().unwrap_or_default());
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_ros = is_ros_map(path);
-        let is_geojson = ["geojson", "json"].contains(&&*extension);
+        let is_ros = is_yaml(path);
+        let is_geojson = is_geojson(path);
+        // Stored scenarios have `units: degrees` in every space.
+        let mut units = self.units.unwrap_or(Units::Degrees);
         let misplaced = [
             ("unknown", "ROS", self.unknown != Unknown::Wall && !is_ros),
             ("polygons", "GeoJSON", self.polygons != Polygons::Obstacles && !is_geojson),
-            ("units", "GeoJSON", self.units != Units::Degrees && !is_geojson),
+            ("units", "GeoJSON", units != Units::Degrees && !is_geojson),
+            ("where", "GeoJSON", self.r#where.is_some() && !is_geojson),
         ];
         if let Some((key, format, _)) = misplaced.into_iter().find(|&(.., is_misplaced)| is_misplaced) {
             return Err(InputError::of_key(key, format!("it applies only to a {format} map")).into());
@@ -63,9 +75,14 @@ impl MapOptions {
             (Some(_), true) => return Err(InputError::of_key("size", "a map brings its own size").into()),
             _ if is_ros => read_ros_map(path, self.unknown == Unknown::Free, findings).map(Map::Cells),
             _ if is_geojson => {
-                read_geojson(path, self.polygons, self.units, findings).map(|space| Map::Shapes(space.into()))
+                read_geojson_map(path, self.polygons, self.units, self.r#where.as_ref(), findings).map(
+                    |(space, own)| {
+                        units = own;
+                        Map::Shapes(space.into())
+                    },
+                )
             }
-            _ if extension == "map" => read_moving_ai_map(path, findings).map(Map::Cells),
+            _ if has_extension(path, &["map"]) => read_moving_ai_map(path, findings).map(Map::Cells),
             _ => {
                 let expected =
                     "a ROS map's `.yaml` (which names its image), a MovingAI `.map` or a `.geojson`";
@@ -74,6 +91,7 @@ impl MapOptions {
                 );
             }
         };
+        resolved["units"] = units.name().into();
         map.map_err(|error| Mistake::in_file("map", error))
     }
 }

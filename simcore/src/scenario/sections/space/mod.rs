@@ -1,12 +1,14 @@
 //! The `space` section.
 
 mod continuous;
-mod discrete;
+mod graph;
+mod grid;
 mod map;
 mod shape;
 
 use continuous::ContinuousSection;
-use discrete::{GraphSection, GridSection};
+use graph::GraphSection;
+use grid::GridSection;
 use serde_json::Value;
 
 use super::choice::Choice;
@@ -45,20 +47,22 @@ pub(in crate::scenario) fn read(
         "continuous" => {
             let mut section: ContinuousSection = crate::schema::read(&mut params)?;
             zones = section.zones.take();
-            Box::new(section.into_space(findings)?)
+            Box::new(section.into_space(findings, &mut params)?)
         }
         "grid" => {
             let mut section: GridSection = crate::schema::read(&mut params)?;
             zones = section.zones.take();
-            Box::new(section.into_space(findings)?)
+            Box::new(section.into_space(findings, &mut params)?)
         }
-        "graph" => Box::new(crate::schema::read::<GraphSection>(&mut params)?.into_space(findings)?),
+        "graph" => {
+            Box::new(crate::schema::read::<GraphSection>(&mut params)?.into_space(findings, &mut params)?)
+        }
         _ => {
             let unknown = diagnostics::unknown("space", &name, schemas().map(|(name, _)| name).into_iter());
             return Err(Choice::at_name(InputError::new(unknown), value).into());
         }
     };
     *value = Choice::written(&name, &params);
-    let zones = shape::read_zones(zones.unwrap_or_default(), space.bounds().dimensions() == 2)?;
+    let zones = shape::read_zones(zones.unwrap_or_default(), space.bounds().dimensions() == 2, findings)?;
     Ok(Ground { space, zones })
 }

@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostics::InputError;
+use crate::scenario::maps::Findings;
+use crate::scenario::places::Units;
 use crate::space::Obstacle;
-use crate::values::xy;
+use crate::values::{Vec3, xy};
 
 /// Each zone's shape, by its name.
 pub(super) type ZonesSection = BTreeMap<String, ShapeSection>;
@@ -24,6 +26,9 @@ pub(super) struct ShapeSection {
     /// In three dimensions, how far it rises from the floor. The default is to the ceiling.
     #[schemars(extend("exclusiveMinimum" = 0))]
     height: Option<f64>,
+    /// What its corners or its centre count. The default is metres, in which a radius always is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units: Option<Units>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -34,11 +39,27 @@ struct Circle {
 }
 
 impl ShapeSection {
-    pub fn into_obstacle(self, is_flat: bool) -> Result<Obstacle, InputError> {
+    /// `key` is its own in the scenario.
+    pub fn into_obstacle(
+        self,
+        is_flat: bool,
+        key: &str,
+        findings: &mut Findings,
+    ) -> Result<Obstacle, InputError> {
+        let mut in_metres = |kind: &str, written: &[[f64; 2]]| {
+            let mut places: Vec<Vec3> = written.iter().map(|&[x, y]| xy(x, y)).collect();
+            let done = findings.put_in_metres(&mut places, self.units, key);
+            done.map(|()| places).map_err(|bad| InputError::at(kind, bad.problem))
+        };
         let obstacle = match (self.rect, self.polygon, self.circle) {
-            (Some([x0, y0, x1, y1]), None, None) => Obstacle::rect(xy(x0, y0), xy(x1, y1)),
-            (None, Some(corners), None) => Obstacle::polygon(corners.into_iter().map(|[x, y]| xy(x, y))),
-            (None, None, Some(Circle { centre: [x, y], radius })) => Obstacle::circle(xy(x, y), radius),
+            (Some([x0, y0, x1, y1]), None, None) => {
+                let corners = in_metres("rect", &[[x0, y0], [x1, y1]])?;
+                Obstacle::rect(corners[0], corners[1])
+            }
+            (None, Some(corners), None) => Obstacle::polygon(in_metres("polygon", &corners)?),
+            (None, None, Some(Circle { centre, radius })) => {
+                Obstacle::circle(in_metres("circle.centre", &[centre])?[0], radius)
+            }
             _ => return Err(InputError::new("expected exactly one of `rect`, `polygon` and `circle`")),
         };
         match self.height {
@@ -51,8 +72,16 @@ impl ShapeSection {
     }
 }
 
-pub(super) fn read_zones(zones: ZonesSection, is_flat: bool) -> Result<Vec<(String, Obstacle)>, InputError> {
-    let read = |(name, shape): (String, ShapeSection)| match shape.into_obstacle(is_flat) {
+pub(super) fn read_zones(
+    zones: ZonesSection,
+    is_flat: bool,
+    findings: &mut Findings,
+) -> Result<Vec<(String, Obstacle)>, InputError> {
+    let read = |(name, shape): (String, ShapeSection)| match shape.into_obstacle(
+        is_flat,
+        &format!("space.zones.{name}"),
+        findings,
+    ) {
         Ok(shape) => Ok((name, shape)),
         Err(error) => Err(error.under(name).under("zones")),
     };

@@ -1,8 +1,11 @@
 //! A space of nodes and edges.
 
+mod builder;
+
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
+pub(crate) use builder::GraphBuilder;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,6 +14,8 @@ use crate::values::{Bounds, Random, Vec3, xy};
 
 /// Labelled nodes, numbered in the order in which the edges first name them. The place of a node
 /// is `(number, 0)`, a distance is a number of hops along the edges, and a move takes one edge.
+///
+/// One that a scenario reads from a file may also have lengths, which paths go by, and locations.
 #[derive(Clone, Debug)]
 pub struct Graph {
     labels: IndexSet<String>,
@@ -18,6 +23,10 @@ pub struct Graph {
     starts: Vec<usize>,
     /// Ascending for each node.
     targets: Vec<u32>,
+    /// One for each target, or none at all.
+    lengths: Vec<f64>,
+    /// One for each node, or none at all.
+    locations: Vec<Vec3>,
     edges: usize,
 }
 
@@ -36,22 +45,52 @@ impl Graph {
         edges: impl IntoIterator<Item = [L; 2]>,
         directed: bool,
     ) -> Result<Self, SpaceError> {
-        let mut labels = IndexSet::new();
-        let mut arcs = Vec::new();
+        let mut graph = GraphBuilder::new(directed);
         for edge in edges {
-            let [from, to] = edge.map(|label| {
-                let known = labels.get_index_of(label.as_ref());
-                known.unwrap_or_else(|| labels.insert_full(label.as_ref().to_owned()).0) as u32
-            });
-            arcs.push((from, to));
-            arcs.extend((!directed).then_some((to, from)));
+            let ends = edge.map(|label| graph.node(label.as_ref()));
+            graph.add_edge(ends, None);
         }
-        arcs.sort_unstable();
-        arcs.dedup();
-        let starts = (0..=labels.len() as u32).map(|node| arcs.partition_point(|arc| arc.0 < node)).collect();
-        let edges = arcs.iter().filter(|(from, to)| directed || from <= to).count();
-        let graph = Self { labels, starts, targets: arcs.into_iter().map(|arc| arc.1).collect(), edges };
-        if edges == 0 { Err(SpaceError::NoEdges) } else { Ok(graph) }
+        graph.build()
+    }
+
+    pub(crate) fn located(self, locations: Vec<Vec3>) -> Self {
+        Self { locations, ..self }
+    }
+
+    /// Where the nodes lie on their map, in the order of their numbers, if their file says so.
+    pub fn locations(&self) -> Option<&[Vec3]> {
+        (!self.locations.is_empty()).then_some(&self.locations)
+    }
+
+    pub(crate) fn has_lengths(&self) -> bool {
+        !self.lengths.is_empty()
+    }
+
+    /// The length of the edge from one place to another, if there is one and edges have lengths.
+    pub(crate) fn edge_length(&self, from: Vec3, to: Vec3) -> Option<f64> {
+        let from = self.node(from)?;
+        let nth = self.targets(from).binary_search(&self.node(to)?).ok()?;
+        self.lengths.get(self.starts[from as usize] + nth).copied()
+    }
+
+    /// How many pieces it falls into, whichever way its edges point.
+    pub(crate) fn piece_count(&self) -> usize {
+        let nodes = 0..self.labels.len() as u32;
+        let mut links: Vec<Vec<u32>> = nodes.clone().map(|node| self.targets(node).to_vec()).collect();
+        for from in nodes.clone() {
+            self.targets(from).iter().for_each(|&to| links[to as usize].push(from));
+        }
+        let mut is_reached = vec![false; links.len()];
+        let mut pieces = 0;
+        for first in nodes {
+            pieces += usize::from(!is_reached[first as usize]);
+            let mut open = vec![first];
+            while let Some(node) = open.pop() {
+                is_reached[node as usize] = true;
+                open.append(&mut links[node as usize]);
+            }
+        }
+        pieces
     }
 
     /// The nodes' labels, in the order of their numbers.

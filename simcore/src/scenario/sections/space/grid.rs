@@ -1,14 +1,15 @@
-//! `type: grid` and `type: graph`.
+//! `type: grid`.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::map::{Map, MapOptions};
 use super::shape::ZonesSection;
 use crate::diagnostics::InputError;
 use crate::scenario::error::Mistake;
-use crate::scenario::maps::{Findings, read_edge_list};
-use crate::space::{Graph, Grid, Metric};
+use crate::scenario::maps::Findings;
+use crate::space::{Grid, Metric};
 
 crate::params! {
     /// Cells at whole coordinates from zero, of a given number or from a map.
@@ -41,8 +42,8 @@ enum MetricName {
 }
 
 impl GridSection {
-    pub fn into_space(self, findings: &mut Findings) -> Result<Grid, Mistake> {
-        let grid = match self.map.or_size(self.size, findings)? {
+    pub fn into_space(self, findings: &mut Findings, resolved: &mut Value) -> Result<Grid, Mistake> {
+        let grid = match self.map.or_size(self.size, findings, resolved)? {
             Map::Open(size) => Grid::with_layers(size[0], size[1], size.get(2).copied().unwrap_or(1))
                 .map_err(|error| InputError::at("size", error)),
             Map::Cells(map) => Grid::from_map(map).map_err(|error| InputError::at("map", error)),
@@ -57,30 +58,5 @@ impl GridSection {
         });
         let grid = if self.swaps { grid } else { grid.without_swaps() };
         Ok(if self.wrap { grid.wrapped() } else { grid })
-    }
-}
-
-crate::params! {
-    /// Nodes joined by edges. Distances are hops.
-    pub(crate) struct GraphSection {
-        /// Pairs of node labels.
-        edges: Option<Vec<[String; 2]>> = None,
-        /// A file with one edge on each line.
-        file: Option<String> = None,
-        /// Whether an edge leads only from its first node to its second.
-        directed: bool = false,
-    }
-}
-
-impl GraphSection {
-    pub fn into_space(self, findings: &mut Findings) -> Result<Graph, Mistake> {
-        match (self.edges, self.file) {
-            (Some(edges), None) => {
-                Ok(Graph::new(edges, self.directed).map_err(|error| InputError::at("edges", error))?)
-            }
-            (None, Some(path)) => read_edge_list(path.as_ref(), self.directed, findings)
-                .map_err(|error| Mistake::in_file("file", error)),
-            _ => Err(InputError::new("expected either `edges` or a `file`").into()),
-        }
     }
 }

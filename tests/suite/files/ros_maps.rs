@@ -5,6 +5,7 @@ use image::{Rgba, RgbaImage};
 use simcore::scenario::{Run, Scenario};
 use simcore::xy;
 
+use super::{assert_warns, start_in};
 use crate::harness::{Folder, assert_near, assert_says};
 
 const SCENARIO: &str = "stop: { ticks: 1 }\nspace: { type: continuous, map: m.yaml }\nagents: { a: { count: 1, algorithm: static } }";
@@ -22,6 +23,13 @@ fn png(pixels: [[u8; 4]; 6]) -> Vec<u8> {
         .write_to(&mut bytes, image::ImageFormat::Png)
         .unwrap();
     bytes.into_inner()
+}
+
+/// With 24 bits for a pixel. Its first row is the bottom, and each is padded to 12 bytes.
+fn bmp(shades: [u8; 6]) -> Vec<u8> {
+    let header = [78_u32, 0, 54, 40, 3, 2, 1 + (24 << 16), 0, 24, 0, 0, 0, 0].map(u32::to_le_bytes).concat();
+    let rows = shades.rchunks(3).flat_map(|row| row.iter().chain(&[0]).flat_map(|&shade| [shade; 3]));
+    [b"BM".to_vec(), header, rows.collect()].concat()
 }
 
 fn folder(header: &str, image: &[u8]) -> Folder {
@@ -56,6 +64,7 @@ fn every_encoding_of_one_map_reads_the_same_and_the_right_way_up() {
         (HEADER.into(), b"P2\r\n3 2\r\n255\r\n0 205 254\r\n254 255 254\r\n".into()),
         (HEADER.into(), b"P2 3 2 10 0 5 10 10 10 9".into()),
         (HEADER.into(), sixteen_bits),
+        (HEADER.into(), bmp(SHADES)),
         (HEADER.into(), png(SHADES.map(|shade| [shade, shade, shade, 255]))),
         (HEADER.replace("negate: 0", "negate: 1"), binary_pgm(SHADES.map(|shade| 255 - shade))),
         (
@@ -119,4 +128,46 @@ fn a_malformed_map_names_its_file_and_the_cause() {
     refusal(HEADER, b"no image at all", &["cannot use the image", "m.img"]);
     refusal(HEADER, b"P5 20001 20000 255\n", &["m.img", "limit of 400 million"]);
     refusal(HEADER, &binary_pgm([0; 6]), &["no free ground"]);
+}
+
+/// A run's folder must find the image again, in its own copy.
+fn assert_repeats(folder: &Folder) {
+    let digest = folder.json(&["run", "s.yaml", "--out", "out"])["digest"].clone();
+    let again = folder.dunlin(&["run", "out/scenario.yaml", "--json"]);
+    assert_eq!((&again.json()["digest"], again.stderr.contains("warning")), (&digest, false));
+}
+
+#[test]
+fn an_image_whose_path_is_of_another_machine_is_taken_from_beside_the_map_with_a_warning() {
+    for path in ["/home/nobody/maps/m.img", r"C:\Users\nobody\m.img", "~/maps/m.img"] {
+        let folder = folder(&HEADER.replace("m.img", path), &binary_pgm(SHADES));
+        let run = start_in(&folder).unwrap();
+        assert_eq!(picture(&run), "##./...");
+        assert_warns(run.warnings(), &["m.yaml:1", "m.img is used in its place"]);
+        assert_repeats(&folder);
+    }
+    let relative = folder(&HEADER.replace("m.img", "other/m.img"), &binary_pgm(SHADES));
+    assert_says(&start_in(&relative).unwrap_err(), &["cannot use the image", "other/m.img"]);
+}
+
+#[test]
+fn the_image_of_a_linked_map_is_sought_beside_the_link_and_then_beside_the_map() {
+    let open = binary_pgm([255; 6]);
+    for (beside_link, beside_map, expected) in
+        [(true, false, "##./..."), (false, true, ".../..."), (true, true, "##./...")]
+    {
+        let folder = Folder::with(SCENARIO);
+        folder.write("store/0a1b2c", HEADER);
+        std::os::unix::fs::symlink("store/0a1b2c", folder.path("m.yaml")).unwrap();
+        if beside_link {
+            folder.write("m.img", binary_pgm(SHADES));
+        }
+        if beside_map {
+            folder.write("store/m.img", &open);
+        }
+        let run = start_in(&folder).unwrap();
+        assert_eq!(picture(&run), expected);
+        assert_eq!(run.warnings().len(), usize::from(beside_link && beside_map));
+        assert_repeats(&folder);
+    }
 }
