@@ -65,7 +65,7 @@ fn every_piece_of_yaml_in_the_manual_is_valid_in_a_scenario() {
         pages.iter().filter(|page| !is_tutorial(page)).flat_map(|page| blocks(page, "yaml")).collect();
     assert!(pieces.len() >= 4);
     for piece in pieces {
-        let mut scenario = Scenario::parse(base, "base.yaml").unwrap();
+        let mut scenario = Scenario::parse(base, root().join("scenarios/base.yaml")).unwrap();
         let piece = serde_yaml::from_str::<Value>(&piece).unwrap();
         piece
             .as_object()

@@ -53,9 +53,19 @@ fn labels_that_look_alike_stay_apart_with_a_warning() {
 }
 
 #[test]
+fn a_number_that_is_spelled_in_two_ways_or_is_missing_gets_a_warning() {
+    assert_warns(&read("", "1,2.0\n2,3.5\n").1, &["`2.0` and `2` are two nodes"]);
+    assert_warns(&read("", "1,2\n2,NaN\n").1, &["`NaN` is a node"]);
+    assert_eq!(read("", "1.0,2.0\n2.0,3.0\n").1, [""; 0]);
+    assert_eq!(read("", "Al,Bo\nBo,Nan\n").1, [""; 0]);
+}
+
+#[test]
 fn a_malformed_edge_list_names_its_line() {
     for (text, complaint) in [
         ("a b\nb c\nd\n", "g.txt:3"),
+        (",2\n2,3\n3,1\n", "g.txt:1"),
+        ("1,2\n#N/A,3\n3,1\n", "g.txt:2"),
         ("a,b\nb c\nc,d", "with `,` between"),
         ("a b \"x\nb c\n", "never closed"),
         ("# none\n", "at least one edge"),

@@ -53,6 +53,7 @@ fn a_mistake_in_a_start_file_shows_its_line() {
     let mistakes = [
         ("1,2\n3,4\n", ":1", "columns"),
         ("x,y\n1,2\n3\n", ":3", "`y`: expected a number"),
+        ("x,y\n1,2\n#REF!,4\n", ":3", "`#REF!`"),
         ("x,y\n1,2\n3,nan\n", ":3", "`nan`"),
         ("x,y\n1,2\n\n30,4\n", ":4", "outside the space"),
         ("x;y\n1,5;2\n1.234;4\n", ":3", "different decimal marks"),

@@ -9,6 +9,8 @@ use crate::scenario::document::FileError;
 
 /// How many lines decide the separator.
 const SAMPLE: usize = 200;
+/// A row that begins with one of these is no comment.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 
 pub(super) struct Row {
     /// Where it begins in the file.
@@ -58,7 +60,7 @@ impl Row {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', '%'])
+    line.starts_with(['#', '%']) && !SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error))
 }
 
 impl Source {

@@ -149,7 +149,9 @@ impl LayoutFinder<'_> {
     /// How many rows below the headings give the numbers of nodes and of edges.
     fn count_lines(&mut self, top: &[Row], headings: usize, ends: [usize; 2]) -> usize {
         let whole_numbers = |row: &Row| -> Option<Vec<usize>> {
-            row.fields().filter(|field| !field.is_empty()).map(|field| field.parse().ok()).collect()
+            // A spreadsheet pads a short row with empty fields.
+            let filled = row.fields().filter(|field| !field.is_empty()).count();
+            row.fields().take(filled).map(|field| field.parse().ok()).collect()
         };
         let [first, second, ..] = &top[headings..] else { return 0 };
         let (lines, are_counts) = match whole_numbers(first).as_deref() {

@@ -1,5 +1,6 @@
 //! Graphs as lists of edges, one on each line.
 
+mod labels;
 mod layout;
 mod matrix_market;
 mod settings;
@@ -9,15 +10,12 @@ use std::path::Path;
 
 use layout::{Layout, LayoutFinder};
 use matrix_market::Banner;
-use rustc_hash::FxHashMap;
 pub(crate) use settings::{Column, Columns, EdgeListSettings, Separator};
 use table::{Table, is_number};
-use unicode_normalization::UnicodeNormalization;
 
 use super::delimited::Row;
 use super::numbers::{DOUBTFUL_COMMA, Numbers};
 use super::{Findings, Source};
-use crate::diagnostics::quoted;
 use crate::scenario::document::FileError;
 use crate::space::{Graph, GraphBuilder};
 
@@ -58,10 +56,7 @@ pub(crate) fn read_edge_list(
     if settings.skip.is_none() && settings.columns.names().next().is_none() {
         warnings.extend(doubt_first_line(&table, &layout, &graph, is_first_edge_alone));
     }
-    if let Some([first, second]) = look_alikes(&graph).map(|labels| labels.map(quoted)) {
-        let doubt = format!("{first} and {second} are two nodes; if they are one, spell them alike");
-        warnings.push(source.mistake(doubt).to_string());
-    }
+    warnings.extend(labels::doubts(&graph).map(|doubt| source.mistake(doubt).to_string()));
     Ok(graph)
 }
 
@@ -98,13 +93,4 @@ fn doubt_first_line(table: &Table, layout: &Layout, graph: &Graph, is_alone: boo
     let first = table.rows().nth(layout.skipped)?.ok()?;
     let doubt = "this line is taken for an edge, though no other has its nodes; if it is a heading, `skip` passes over it";
     Some(table.source.warning_at(first.offset, doubt))
-}
-
-/// Two labels that differ only in letter case, a final full stop, or how their letters are encoded.
-fn look_alikes(graph: &Graph) -> Option<[&str; 2]> {
-    let mut seen = FxHashMap::default();
-    graph.labels().find_map(|label| {
-        let plain: String = label.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
-        seen.insert(plain, label).map(|earlier| [earlier, label])
-    })
 }
