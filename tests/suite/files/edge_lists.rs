@@ -104,6 +104,7 @@ fn what_is_plain_is_read_with_no_warning() {
         ("", "1,2,#f00,\"two\nlines\"\n2,3\n3,1\n"),
         ("", "%MatrixMarket matrix coordinate real general\n3 3 3\n1 2 5\n2 3 5\n3 1 5\n"),
         ("", "%%MatrixMarket matrix coordinate pattern general\n% 3 3 3\n1 2\n2 3\n3 1\n"),
+        ("", "3 1 2\n2 3 9\n1 2 9\n"),
         ("skip: 1", "3 3\n1 2\n2 3\n3 1\n"),
     ];
     for (keys, text) in forms {
@@ -124,6 +125,7 @@ fn a_guess_gets_a_warning_that_names_the_key_which_settles_it_either_way() {
         ("2 2\n0 1\n1 0\n", "0>1 1>0", "skip: 0", "0>1 1>0 2>2"),
         ("3 2\n1 2 0.5\n2 3 0.5\n", "1>2 2>3", "skip: 0", "1>2 2>3 3>2"),
         ("3 2\na b\nb c\n", "a>b b>c", "skip: 0", "3>2 a>b b>c"),
+        ("1 2\n2 3 0.5\n3 1 0.5\n", "1>2 2>3 3>1", "skip: 1", "2>3 3>1"),
         ("3 2\n2 1\n1 0\n", "1>0 2>1 3>2", "skip: 1", "1>0 2>1"),
         ("3\n2\n0 1\n1 2\n", "0>1 1>2", "skip: 3", "1>2"),
         ("%%MatrixMarket matrix coordinate pattern general\n3 3 9\n1 2\n", "1>2", "skip: 0", "1>2 3>3"),

@@ -222,6 +222,7 @@ fn units_that_are_in_doubt_get_a_warning_and_those_of_the_scenario_hold() {
         ("EPSG:3857", "", HELSINKI, 555.1, "look like degrees"),
         ("EPSG:3395", "", HELSINKI_IN_MERCATOR, 1113.2, "does not know"),
         ("my own", "", HELSINKI, 555.1, "does not know"),
+        ("CRS84", "", [0.0, -0.5, 2.0, 0.5], 222_639.0, "`units: metres`"),
         ("", "", [0.0, -0.5, 2.0, 0.5], 222_639.0, "`units: metres`"),
     ];
     for (crs, keys, corners, width, words) in doubts {

@@ -32,7 +32,7 @@ fn route_graph() -> Vec<Value> {
 
 #[test]
 fn a_route_graph_is_directed_in_metres_and_straight_whatever_crs_qgis_gave_it() {
-    for crs in ["", "urn:ogc:def:crs:EPSG::3857"] {
+    for crs in ["", "urn:ogc:def:crs:EPSG::3857", "urn:ogc:def:crs:OGC:1.3:CRS84"] {
         let text = collection(crs, &route_graph());
         let run = graph_from("", "g.geojson", &text).unwrap();
         assert_eq!((arcs(&run).as_str(), run.warnings()), ("7>8 8>9 9>7", &[][..]));

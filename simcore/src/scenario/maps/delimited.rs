@@ -17,6 +17,8 @@ pub(super) struct Row {
     pub offset: usize,
     record: StringRecord,
     is_spaced: bool,
+    /// Whether it begins with a comment mark that heads no column.
+    has_idle_mark: bool,
 }
 
 impl Row {
@@ -35,11 +37,15 @@ impl Row {
         is_comment(self.field(0))
     }
 
+    /// Takes it as the header of rows with so many values. In `# x y`, the mark heads a column only if they have three.
+    pub fn head(&mut self, width: usize) {
+        let has_mark = self.is_spaced && ["#", "%"].contains(&self.field(0));
+        self.has_idle_mark = has_mark && self.fields().count() > width;
+    }
+
     /// The first column that is headed by one of these words, in any case and with any unit after it.
     pub fn column(&self, words: &[&str]) -> Option<usize> {
-        // In `# x y`, the mark heads no column.
-        let marks = usize::from(self.is_spaced && ["#", "%"].contains(&self.field(0)));
-        self.fields().skip(marks).position(|field| {
+        self.fields().skip(usize::from(self.has_idle_mark)).position(|field| {
             let heading = field.trim_start_matches(['#', '%', ' ']);
             let word = heading.split(['(', '[']).next().unwrap_or_default().trim();
             words.iter().any(|known| word.eq_ignore_ascii_case(known) || heading.eq_ignore_ascii_case(known))
@@ -63,12 +69,18 @@ fn is_comment(line: &str) -> bool {
     line.starts_with(['#', '%']) && !SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error))
 }
 
+/// A comment follows two values, so `Room # 1` has none.
+fn without_comment(line: &str) -> &str {
+    let values = line.split(" # ").next().unwrap_or(line);
+    if values.split_whitespace().nth(1).is_some() { values } else { line }
+}
+
 impl Source {
     /// The lines that hold values, without a comment after those.
     pub(super) fn value_lines(&self) -> impl Iterator<Item = &str> {
         // NetworkX writes an edge's attributes as a dictionary.
-        let lines = self.lines().filter_map(|(_, line)| line.split('{').next()?.split(" # ").next());
-        lines.filter(|line| !is_comment(line))
+        let lines = self.lines().filter_map(|(_, line)| line.split('{').next());
+        lines.filter(|line| !is_comment(line)).map(without_comment)
     }
 
     pub(super) fn sample(&self) -> Vec<&str> {
@@ -108,7 +120,7 @@ impl Source {
             return Ok(None);
         }
         let written = self.text[start..reader.position().byte() as usize].trim();
-        let mut row = Row { offset: self.offset_of(written), record, is_spaced };
+        let mut row = Row { offset: self.offset_of(written), record, is_spaced, has_idle_mark: false };
         let Some(line_length) = written.find(['\n', '\r']) else { return Ok(Some(row)) };
         if row.cut_quote_in_comment() {
             let line_end = (row.offset + line_length) as u64;

@@ -58,7 +58,9 @@ pub(crate) fn read_start_file(
     findings: &mut Findings,
 ) -> Result<StartFile, FileError> {
     let source = Source::read(path, findings)?;
-    let top: Vec<Row> = source.rows().take(TOP).collect::<Result<_, _>>()?;
+    let mut top: Vec<Row> = source.rows().take(TOP).collect::<Result<_, _>>()?;
+    let width = top.iter().rfind(|row| !row.is_comment()).map_or(0, |row| row.fields().count());
+    top.iter_mut().for_each(|row| row.head(width));
     let (skipped, layout) = find_layout(&source, &top, columns, units, findings)?;
     let units = if layout.words == GEOGRAPHIC { Some(Units::Degrees) } else { units };
     let mut places = Vec::new();

@@ -1,5 +1,6 @@
 //! Finds the first edge of an edge list, and the columns that hold its nodes.
 
+use super::counts::{self, Verdict};
 use super::matrix_market::Banner;
 use super::settings::{Column, EdgeListSettings};
 use super::table::{Table, is_number};
@@ -79,8 +80,10 @@ impl LayoutFinder<'_> {
         let names = self.settings.columns.names();
         let mut above = 0;
         let mut likeliest: Option<(usize, Row)> = None;
+        let width = self.table.rows().take(TOP).flatten().last().map_or(0, |row| row.fields().count());
         for row in source.rows_split_at(separator) {
-            let row = row?;
+            let mut row = row?;
+            row.head(width);
             above += usize::from(!row.is_comment());
             let found = names.clone().filter(|name| row.column(&[name]).is_some()).count();
             if found == names.clone().count() {
@@ -148,56 +151,18 @@ impl LayoutFinder<'_> {
 
     /// How many rows below the headings give the numbers of nodes and of edges.
     fn count_lines(&mut self, top: &[Row], headings: usize, ends: [usize; 2]) -> usize {
-        let whole_numbers = |row: &Row| -> Option<Vec<usize>> {
-            // A spreadsheet pads a short row with empty fields.
-            let filled = row.fields().filter(|field| !field.is_empty()).count();
-            row.fields().take(filled).map(|field| field.parse().ok()).collect()
-        };
         let [first, second, ..] = &top[headings..] else { return 0 };
-        let (lines, are_counts) = match whole_numbers(first).as_deref() {
-            Some([_]) => {
-                (1 + usize::from(whole_numbers(second).is_some_and(|numbers| numbers.len() == 1)), true)
-            }
-            Some(numbers @ (&[nodes, edges] | &[nodes, _, edges])) => {
-                let is_odd_row = numbers.len() != second.fields().filter(|field| !field.is_empty()).count();
-                let Some(are_counts) = self.are_counts([nodes, edges], is_odd_row, headings + 1, ends) else {
-                    return 0;
-                };
-                (1, are_counts)
-            }
-            _ => return 0,
+        let lines = match counts::judge(self.table, [first, second], headings + 1, ends) {
+            Verdict::Edge => return 0,
+            Verdict::Doubtful => 0,
+            Verdict::Counts { lines } => lines,
         };
-        if are_counts {
-            self.warn(first, "this line is taken to count the nodes or edges; `skip` settles it");
-            return lines;
-        }
-        self.warn(
-            first,
-            "this line is taken for an edge, but could count the nodes and edges; `skip` settles it",
-        );
-        0
-    }
-
-    /// `None` unless two numbers fit the edges below them, and else whether they are unlikely to be an edge.
-    fn are_counts(
-        &self,
-        [nodes, edges]: [usize; 2],
-        is_odd_row: bool,
-        above: usize,
-        ends: [usize; 2],
-    ) -> Option<bool> {
-        let lines = self.table.source.value_lines().filter(|line| line.contains(char::is_alphanumeric));
-        let below = lines.count().checked_sub(above)?;
-        // Some files list each edge in both directions.
-        if below != edges && below != edges.saturating_mul(2) {
-            return None;
-        }
-        let labels = self.table.labels(above, ends);
-        let highest = labels.iter().filter_map(|label| label.parse::<usize>().ok()).max();
-        let fits = nodes == labels.len()
-            || highest.is_some_and(|highest| nodes.checked_sub(highest).is_some_and(|gap| gap <= 1));
-        let is_no_edge = is_odd_row || nodes == edges || !labels.contains(&edges.to_string());
-        (fits || is_odd_row).then_some(is_no_edge)
+        let doubt = match lines {
+            0 => "this line is taken for an edge, but could count the nodes and edges; `skip` settles it",
+            _ => "this line is taken to count the nodes or edges; `skip` settles it",
+        };
+        self.warn(first, doubt);
+        lines
     }
 
     /// Warns if the first column seems to number the edges, so that the nodes follow it.

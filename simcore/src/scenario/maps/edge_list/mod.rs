@@ -1,5 +1,6 @@
 //! Graphs as lists of edges, one on each line.
 
+mod counts;
 mod labels;
 mod layout;
 mod matrix_market;

@@ -50,7 +50,7 @@ impl Collection<'_> {
             warn(format!("it spans so far north that distances east are off by up to {percent:.0}%"));
         }
         let side = self.bounds().size().max_element();
-        if side > REGIONAL && stated.is_none() && matches!(crs, Crs::Absent) {
+        if side > REGIONAL && stated.is_none() && matches!(crs, Crs::Absent | Crs::Known(Units::Degrees)) {
             let kilometres = side / 1000.0;
             warn(format!(
                 "taken as degrees, it is {kilometres:.0} km across; give it `units: degrees` or `units: metres`"
@@ -99,6 +99,7 @@ fn settle(stated: Option<Units>, usual: Units, crs: &Crs, bounds: Bounds) -> (Un
             usual,
             Some("but its coordinates look like degrees, and are taken so; `units` settles it".into()),
         ),
+        (None, Crs::Known(Units::Degrees)) if !looks_like_degrees => (usual, None),
         (None, &Crs::Known(own)) => (own, None),
         (None, Crs::Absent) => (usual, None),
         (None, Crs::Unusable) => {

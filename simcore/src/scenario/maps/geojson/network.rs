@@ -162,7 +162,7 @@ impl Edges<'_> {
         for feature in features {
             let properties = feature.properties();
             let whole: f64 = feature.lines.iter().map(|line| length_of(line)).sum();
-            let scale = self.stated_length(feature, &properties)?.map_or(1.0, |stated| stated / whole);
+            let stated = self.stated_length(feature, &properties)?;
             for line in &feature.lines {
                 let mut line = line.clone();
                 line.dedup();
@@ -174,7 +174,8 @@ impl Edges<'_> {
                             .entry(key(position))
                             .or_insert_with(|| self.add_node(&number.to_string(), position))
                     });
-                    self.join(ends, scale * length_of(&line[start..=end]), &properties);
+                    let drawn = length_of(&line[start..=end]);
+                    self.join(ends, stated.map_or(drawn, |stated| stated * (drawn / whole)), &properties);
                     start = end;
                 }
             }
