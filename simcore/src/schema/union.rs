@@ -50,8 +50,10 @@ fn likeness(value: &Value, branch: &Value) -> usize {
         return 0;
     }
     let declared = || branch["properties"].as_object().into_iter().flatten();
+    let is_required = |key: &String| list(branch, "required").iter().any(|required| required == key);
     let key_likeness = |(key, given): (&String, &Value)| match branch["properties"].get(key) {
-        Some(inner) if choices(inner).any(|tag| tag == given) => 1000,
+        Some(inner) if is_required(key) && choices(inner).any(|tag| tag == given) => 1000,
+        Some(_) if is_required(key) => 15,
         Some(_) => 10,
         None => declared().any(|(name, _)| strsim::osa_distance(name, key) <= 2).into(),
     };

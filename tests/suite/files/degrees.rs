@@ -157,7 +157,7 @@ fn a_place_beyond_the_antimeridian_goes_there_and_back() {
 
 #[test]
 fn degrees_that_cannot_be_meant_are_refused_with_the_cause() {
-    let mistakes: [(&str, &str, &[&str]); 5] = [
+    let mistakes: [(&str, &str, &[&str]); 6] = [
         (
             "at: [60.171, 24.942], units: degrees",
             "",
@@ -166,6 +166,7 @@ fn degrees_that_cannot_be_meant_are_refused_with_the_cause() {
         ("positions: [[24.942, 60.171], [100, 200]], units: degrees", "", &["positions.1", "no longitude"]),
         ("file: a.csv", "lon,lat\n24.942,60.171\n60.173,24.947\n", &["a.csv:3", "outside the map"]),
         ("file: a.csv", "lon,lat\n24°56'E,60°10'N\n", &["a.csv:2", "`longitude`: expected a number"]),
+        ("zone: nest, units: degrees", "", &["unknown key `units`"]),
         ("at: [1, 1], units: degree", "", &["did you mean `degrees`"]),
     ];
     for (start, file, words) in mistakes {

@@ -105,6 +105,7 @@ fn what_is_plain_is_read_with_no_warning() {
         ("", "%MatrixMarket matrix coordinate real general\n3 3 3\n1 2 5\n2 3 5\n3 1 5\n"),
         ("", "%%MatrixMarket matrix coordinate pattern general\n% 3 3 3\n1 2\n2 3\n3 1\n"),
         ("", "3 1 2\n2 3 9\n1 2 9\n"),
+        ("", "1 2\n2 3\n3 1\n"),
         ("skip: 1", "3 3\n1 2\n2 3\n3 1\n"),
     ];
     for (keys, text) in forms {

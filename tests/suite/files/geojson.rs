@@ -147,7 +147,7 @@ fn a_condition_that_picks_nothing_says_what_the_file_has() {
     };
     assert_says(&with("buildings").unwrap_err(), &["picks no polygon", "did you mean `building`"]);
     assert_says(&with("{ building: shed }").unwrap_err(), &["`House`, `no` or `yes`"]);
-    assert_warns(with("[building, { natural: wood }]").unwrap().warnings(), &["`natural`, which is `water`"]);
+    assert_warns(with("[building, { natural: wood }]").unwrap().warnings(), &["`natural` is `water`"]);
 }
 
 #[test]

@@ -29,8 +29,9 @@ pub(super) fn judge(table: &Table, [first, second]: [&Row; 2], above: usize, end
 
     let labels = table.labels(above, ends);
     let highest = labels.iter().filter_map(|label| label.parse::<usize>().ok()).max();
-    let fits_nodes = nodes == labels.len()
-        || highest.is_some_and(|highest| [nodes, nodes.saturating_sub(1)].contains(&highest));
+    // Nodes are numbered from 0 or from 1, and some may have no edge.
+    let ends_at_count = highest.is_some_and(|highest| [nodes, nodes.saturating_sub(1)].contains(&highest));
+    let fits_nodes = nodes == labels.len() || (nodes > labels.len() && ends_at_count);
     let has_other_width = width(first) != width(second);
     let could_be_node = highest.is_some_and(|highest| edges <= highest) && edges != nodes;
     match (fits_nodes, has_other_width) {

@@ -66,7 +66,7 @@ impl Filter {
         }
         for condition in &idle {
             let why = condition.explain(features.iter().filter(|feature| usable(feature)));
-            let doubt = source.mistake(format!("`where` picks no {what} by {why}"));
+            let doubt = source.mistake(format!("`where` picks no {what}: {why}"));
             if idle.len() == conditions.len() {
                 return Err(doubt);
             }
@@ -98,16 +98,15 @@ impl Condition {
             if values.is_empty() {
                 let names: BTreeSet<String> =
                     all().flat_map(|own| own.into_iter().map(|(key, _)| key)).collect();
-                let unknown = diagnostics::unknown("property", name, names.iter().map(String::as_str));
-                return format!("{} ({unknown})", quoted(name));
+                return diagnostics::unknown("property", name, names.iter().map(String::as_str));
             }
             let mut shown: Vec<String> = values.iter().take(MOST_SHOWN).map(|value| quoted(value)).collect();
             shown.extend((values.len() > MOST_SHOWN).then(|| "others".into()));
-            format!("{}, which is {}", quoted(name), joined(&shown, "or"))
+            format!("{} is {}.", quoted(name), joined(&shown, "or"))
         };
         match self {
             Self::Has(name) => explain_one(name),
-            Self::Equals(wanted) => wanted.keys().map(explain_one).collect::<Vec<_>>().join(", and "),
+            Self::Equals(wanted) => wanted.keys().map(explain_one).collect::<Vec<_>>().join(" "),
         }
     }
 }

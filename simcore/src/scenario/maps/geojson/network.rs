@@ -75,7 +75,10 @@ pub(crate) fn read_network(
         None => edges.add_roads(&lines)?,
     }
     let graph = edges.graph.build().map_err(|error| source.mistake(error))?.located(edges.locations);
-    if let (pieces @ 2.., false) = (graph.piece_count(), is_nav2 || columns.ends().is_some()) {
+    if !is_nav2
+        && columns.ends().is_none()
+        && let pieces @ 2.. = graph.piece_count()
+    {
         let doubt = format!(
             "its lines form {pieces} separate networks, since they join only where they share a point"
         );
