@@ -227,7 +227,7 @@ fn in_degrees<'c>(
             Some(locations) => place.and_then(|place| locations.get(place.x.round() as usize).copied()),
             None => place,
         };
-        [0, 1].map(|axis| location.map(|location| projection.to_degrees(location)[axis]).into())
+        location.map_or([Cell::Empty; 2], |location| projection.to_degrees(location).map(Cell::Number))
     })
 }
 

@@ -32,6 +32,24 @@ pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String, String> 
     }
 }
 
+/// A path as written in a file, made absolute.
+pub(crate) fn beside(file: &Path, written: &str) -> PathBuf {
+    let folder = file.parent().unwrap_or(Path::new(""));
+    // Files written on Windows separate folders with a backslash.
+    real_path(&folder.join(written.replace('\\', "/")))
+}
+
+/// Links are followed, but for that of a YAML file itself, since the paths in it start from where the link lies.
+fn real_path(path: &Path) -> PathBuf {
+    let real = match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if is_yaml(path) => {
+            Path::new(".").join(folder).canonicalize().map(|folder| folder.join(name))
+        }
+        _ => path.canonicalize(),
+    };
+    real.or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+}
+
 /// A YAML file as a tree, with the changes that were made to it afterwards.
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
@@ -70,20 +88,9 @@ impl Document {
         }
     }
 
-    /// A path as written in this file, made absolute. Links are followed, but for that of a YAML file
-    /// itself, since the paths in it start from where the link lies.
+    /// A path as written in this file, made absolute.
     pub fn beside(&self, written: &str) -> PathBuf {
-        let folder = self.path.parent().unwrap_or(Path::new(""));
-        // Files written on Windows separate folders with a backslash.
-        let path =
-            self.copies.get(written).cloned().unwrap_or_else(|| folder.join(written.replace('\\', "/")));
-        let real = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if is_yaml(&path) => {
-                Path::new(".").join(folder).canonicalize().map(|folder| folder.join(name))
-            }
-            _ => path.canonicalize(),
-        };
-        real.or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+        self.copies.get(written).map_or_else(|| beside(&self.path, written), |copy| real_path(copy))
     }
 
     /// Does the same to a value of the tree, if it is text.

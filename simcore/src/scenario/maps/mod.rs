@@ -83,6 +83,10 @@ impl Source {
         FileError::new(format!("{}: {problem}", self.origin))
     }
 
+    fn warning(&self, doubt: impl std::fmt::Display) -> String {
+        self.mistake(doubt).to_string()
+    }
+
     fn warning_at(&self, offset: usize, doubt: impl ToString) -> String {
         self.mistake_at(offset, doubt).to_string()
     }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::Findings;
 use crate::diagnostics::InputError;
 use crate::files::SetMember;
-use crate::scenario::document::{Document, FileError, print};
+use crate::scenario::document::{Document, FileError, beside, print};
 use crate::space::OccupancyMap;
 use crate::values::xy;
 
@@ -85,13 +85,10 @@ fn read_header(document: &Document) -> Result<Header, FileError> {
 }
 
 /// The image that the map at `path` names, and what is doubtful about that.
-fn find_image(document: &Document, path: &Path, written: &str) -> (PathBuf, Option<String>) {
+fn find_image(path: &Path, written: &str) -> (PathBuf, Option<String>) {
     let real_map = path.canonicalize().unwrap_or_else(|_| path.into());
     // Nav2 looks only beside a link, but a user may have linked the map without its image.
-    let candidates = |name: &str| {
-        let beside_target = real_map.with_file_name(name.replace('\\', "/"));
-        [document.beside(name), beside_target.canonicalize().unwrap_or(beside_target)]
-    };
+    let candidates = |name: &str| [beside(path, name), beside(&real_map, name)];
     let [named, beside_target] = candidates(written);
     if named.exists() {
         let is_ambiguous = beside_target != named && beside_target.exists();
@@ -116,7 +113,7 @@ fn find_image(document: &Document, path: &Path, written: &str) -> (PathBuf, Opti
 pub(super) fn file_set(path: &Path) -> Result<Vec<SetMember>, FileError> {
     let mut document = Document::open(path)?;
     let written = read_header(&document)?.image;
-    let image = SetMember::plain(&find_image(&document, path, &written).0);
+    let image = SetMember::plain(&find_image(path, &written).0);
     let mut header = SetMember::plain(path);
     if Path::new(written.trim_start_matches("./")) != image.name {
         document.tree["image"] = image.name.to_string_lossy().into();
@@ -135,7 +132,7 @@ pub(crate) fn read_ros_map(
     if header.free_thresh > header.occupied_thresh {
         return Err(document.explain(InputError::at("free_thresh", "it must not be above `occupied_thresh`")));
     }
-    let (image_path, doubt) = find_image(&document, path, &header.image);
+    let (image_path, doubt) = find_image(path, &header.image);
     findings.warnings.extend(doubt.map(|doubt| document.explain(InputError::at("image", doubt)).to_string()));
     findings.files.extend([path.into(), image_path.clone()]);
     let unreadable =

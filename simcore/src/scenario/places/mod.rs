@@ -6,7 +6,7 @@ mod projection;
 mod units;
 
 use nearest_node::NodeFinder;
-pub(super) use parameters::units_key;
+pub(super) use parameters::{take_units, units_key};
 pub use projection::Projection;
 pub(crate) use units::{Units, could_be_degrees};
 
@@ -31,15 +31,13 @@ impl Findings {
         units: Option<Units>,
         key: &str,
     ) -> Result<(), BadPlace> {
-        let Some(units) = units else {
-            self.doubt_metres(places, key);
-            return Ok(());
-        };
-        replace_each(places, |place| {
-            let [x, y] = units.standardise([place.x, place.y]);
-            let flat = if units.are_geographic() { self.project([x, y])? } else { xy(x, y) };
-            Ok(flat.with_z(place.z))
-        })
+        match units {
+            Some(units) => self.convert(places, units),
+            None => {
+                self.doubt_metres(places, key);
+                Ok(())
+            }
+        }
     }
 
     /// The same, but on a graph, places with units become their nearest nodes. Those without are node numbers.
@@ -52,6 +50,37 @@ impl Findings {
     ) -> Result<(), BadPlace> {
         self.put_in_metres(places, units, key)?;
         units.map_or(Ok(()), |_| put_on_nodes(places, space))
+    }
+
+    /// A start is never a node's number, so on a graph each becomes its nearest node.
+    pub(crate) fn locate_starts(
+        &mut self,
+        places: &mut [Vec3],
+        units: Option<Units>,
+        key: &str,
+        space: &dyn Space,
+    ) -> Result<(), BadPlace> {
+        self.put_in_metres(places, units, key)?;
+        put_on_nodes(places, space)
+    }
+
+    /// Like the starts that they belong to, whose units have been warned of already.
+    pub(crate) fn locate_goals(
+        &self,
+        places: &mut [Vec3],
+        units: Option<Units>,
+        space: &dyn Space,
+    ) -> Result<(), BadPlace> {
+        self.convert(places, units.unwrap_or(Units::Metres))?;
+        put_on_nodes(places, space)
+    }
+
+    fn convert(&self, places: &mut [Vec3], units: Units) -> Result<(), BadPlace> {
+        replace_each(places, |place| {
+            let [x, y] = units.standardise([place.x, place.y]);
+            let flat = if units.are_geographic() { self.project([x, y])? } else { xy(x, y) };
+            Ok(flat.with_z(place.z))
+        })
     }
 
     fn project(&self, degrees @ [x, y]: [f64; 2]) -> Result<Vec3, String> {
@@ -91,8 +120,8 @@ impl Findings {
 }
 
 /// On a graph, replaces each location in metres by the place of the nearest node.
-pub(crate) fn put_on_nodes(places: &mut [Vec3], space: &dyn Space) -> Result<(), BadPlace> {
-    let Some(graph) = space.as_graph() else { return Ok(()) };
+fn put_on_nodes(places: &mut [Vec3], space: &dyn Space) -> Result<(), BadPlace> {
+    let Some(graph) = space.as_graph().filter(|_| !places.is_empty()) else { return Ok(()) };
     let finder = NodeFinder::of(graph);
     replace_each(places, |place| {
         let finder = finder.as_ref().ok_or("on a graph, only the nodes of a GeoJSON file have locations; others go by `nodes`, or by their numbers")?;

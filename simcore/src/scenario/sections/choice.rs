@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::diagnostics::{self, InputError};
 use crate::plugin::{Instance, Kind};
+use crate::scenario::places::take_units;
 use crate::scenario::reader::Reader;
 use crate::space::Space;
 
@@ -67,19 +68,23 @@ impl Reader<'_> {
         default: Option<&str>,
         space: &dyn Space,
     ) -> Result<Instance, InputError> {
-        let Choice { name, params: mut written } = Choice::read(value, default)?;
+        let Choice { name, mut params } = Choice::read(value, default)?;
         let component =
             self.registry.get_of_kind(kind, &name).map_err(|error| Choice::at_name(error, value))?;
-        let mut params = written.clone();
-        let units = self.findings.locate_parameters(&mut params, component.schema(), key, space)?;
+        let schema = component.schema();
+        let units = take_units(&mut params, schema)?;
+        let as_written = units.map(|units| (params.clone(), units));
+        self.findings.locate_parameters(&mut params, schema, units, key, space)?;
         let instance = component.configure(&params)?;
-        *value = Choice::written(&name, &instance.params);
-        if let Some(units) = units {
-            // The places stay as they were written.
-            written.as_object_mut().and_then(|members| members.shift_remove("units"));
-            *value = Choice::written(&name, &crate::schema::conform(&written, component.schema())?);
-            value["units"] = units.name().into();
-        }
+        *value = match as_written {
+            None => Choice::written(&name, &instance.params),
+            // The instance has the space's places, and the scenario keeps its own.
+            Some((params, units)) => {
+                let mut filled = crate::schema::conform(&params, schema)?;
+                filled["units"] = units.name().into();
+                Choice::written(&name, &filled)
+            }
+        };
         Ok(instance)
     }
 }

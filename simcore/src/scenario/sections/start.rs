@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::diagnostics::InputError;
 use crate::scenario::error::Mistake;
 use crate::scenario::maps::{Findings, is_scen_file, read_scen_file, read_start_file};
-use crate::scenario::places::{BadPlace, Units, put_on_nodes};
+use crate::scenario::places::{BadPlace, Units};
 use crate::scenario::reader::Reader;
 use crate::space::Space;
 use crate::values::{Bounds, Point, Vec3, xy};
@@ -158,8 +158,7 @@ struct WrittenPlaces<'a> {
 
 impl WrittenPlaces<'_> {
     fn locate(&mut self, mut places: Vec<Vec3>, units: Option<Units>) -> Result<Vec<Vec3>, BadPlace> {
-        self.findings.put_in_metres(&mut places, units, self.key)?;
-        put_on_nodes(&mut places, self.space)?;
+        self.findings.locate_starts(&mut places, units, self.key, self.space)?;
         Ok(places)
     }
 

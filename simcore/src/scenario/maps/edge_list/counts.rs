@@ -20,10 +20,10 @@ pub(super) fn judge(table: &Table, [first, second]: [&Row; 2], above: usize, end
         [rows, columns, entries] if rows == columns => [rows, entries],
         _ => return Verdict::Edge,
     };
-    let lines = table.source.value_lines().filter(|line| line.contains(char::is_alphanumeric));
-    let below = lines.count().saturating_sub(above);
     // Some files list each edge in both directions.
-    if below != edges && below != edges.saturating_mul(2) {
+    let most = edges.saturating_mul(2);
+    let below = table.lines().skip(above).take(most.saturating_add(1)).count();
+    if below != edges && below != most {
         return Verdict::Edge;
     }
 

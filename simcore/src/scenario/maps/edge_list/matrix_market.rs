@@ -30,7 +30,7 @@ impl Banner {
     pub fn has_size_line(&self, table: &Table, first: &Row, warnings: &mut Vec<String>) -> bool {
         let numbers: Option<Vec<u64>> = first.fields().map(|field| field.parse().ok()).collect();
         let Some(&[rows, columns, entries]) = numbers.as_deref() else { return false };
-        let found = table.rows().count() as u64 - 1;
+        let found = table.lines().skip(1).count() as u64;
         let doubt = if entries != found {
             format!("this line is taken for the size, which gives {entries} entries, but {found} follow")
         } else if rows != columns {

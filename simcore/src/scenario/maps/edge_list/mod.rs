@@ -57,7 +57,7 @@ pub(crate) fn read_edge_list(
     if settings.skip.is_none() && settings.columns.names().next().is_none() {
         warnings.extend(doubt_first_line(&table, &layout, &graph, is_first_edge_alone));
     }
-    warnings.extend(labels::doubts(&graph).map(|doubt| source.mistake(doubt).to_string()));
+    warnings.extend(labels::doubts(&graph).map(|doubt| source.warning(doubt)));
     Ok(graph)
 }
 

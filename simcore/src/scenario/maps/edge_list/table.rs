@@ -23,6 +23,11 @@ impl<'s> Table<'s> {
         self.source.rows_split_at(self.separator).filter(|row| !row.iter().any(Row::is_comment))
     }
 
+    /// One for each of those rows. They are quicker to count, since they are not split.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.source.value_lines().filter(|line| line.contains(char::is_alphanumeric))
+    }
+
     /// The labels in two columns, below some rows.
     pub fn labels(&self, skipped: usize, ends: [usize; 2]) -> FxHashSet<String> {
         let rows = self.rows().skip(skipped).flatten();
@@ -64,6 +69,6 @@ fn guess_separator(source: &Source, warnings: &mut Vec<String>) -> u8 {
         described(taken),
         described(other)
     );
-    warnings.push(source.mistake(doubt).to_string());
+    warnings.push(source.warning(doubt));
     taken
 }

@@ -35,7 +35,7 @@ impl Collection<'_> {
         let bounds = self.bounds();
         let crs = name.as_deref().map_or(Crs::Absent, |name| look_up(name, bounds));
         let (units, doubt) = settle(stated, usual, &crs, bounds);
-        let mut warn = |doubt| findings.warnings.push(source.mistake(doubt).to_string());
+        let mut warn = |doubt| findings.warnings.push(source.warning(doubt));
         if let Some((doubt, name)) = doubt.zip(name) {
             warn(format!("its `crs` is {}, {doubt}", quoted(&name)));
         }

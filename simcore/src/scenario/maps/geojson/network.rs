@@ -82,7 +82,7 @@ pub(crate) fn read_network(
         let doubt = format!(
             "its lines form {pieces} separate networks, since they join only where they share a point"
         );
-        findings.warnings.push(source.mistake(doubt).to_string());
+        findings.warnings.push(source.warning(doubt));
     }
     Ok(Network { graph, units, directed })
 }

@@ -50,13 +50,11 @@ pub(crate) fn read_geojson_map(
     let mut features = collection.features;
     match filter {
         Some(filter) => filter.apply(&mut features, ("polygon", has_polygons), &source, findings)?,
-        None => {
-            findings.warnings.extend(doubt_nesting(&features).map(|doubt| source.mistake(doubt).to_string()))
-        }
+        None => findings.warnings.extend(doubt_nesting(&features).map(|doubt| source.warning(doubt))),
     }
     if features.iter().any(|feature| !(feature.points.is_empty() && feature.lines.is_empty())) {
         let doubt = "its points and lines count toward its size, but are no walls";
-        findings.warnings.push(source.mistake(doubt).to_string());
+        findings.warnings.push(source.warning(doubt));
     }
     let polygons: Vec<Polygon> = features.into_iter().flat_map(|feature| feature.polygons).collect();
     let walls = if role == Polygons::Arena { outside_of(&polygons, bounds) } else { polygons };

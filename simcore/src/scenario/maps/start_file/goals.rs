@@ -51,7 +51,7 @@ impl Goals {
             self.read.iter_mut().filter_map(|(offset, goal)| Some((*offset, goal.as_mut().ok()?.as_mut()?)));
         let (offsets, goals): (Vec<usize>, Vec<&mut Vec3>) = given.unzip();
         let mut places: Vec<Vec3> = goals.iter().map(|goal| **goal).collect();
-        let located = findings.locate(&mut places, units.or(Some(Units::Metres)), "", space);
+        let located = findings.locate_goals(&mut places, units, space);
         located.map_err(|bad| source.mistake_at(offsets[bad.index], format!("its goal: {}", bad.problem)))?;
         goals.into_iter().zip(places).for_each(|(goal, place)| *goal = place);
 

@@ -11,7 +11,7 @@ use layout::find_layout;
 use super::numbers::{DOUBTFUL_COMMA, Numbers};
 use super::{Findings, Source};
 use crate::scenario::document::FileError;
-use crate::scenario::places::{Units, put_on_nodes};
+use crate::scenario::places::Units;
 use crate::space::Space;
 use crate::values::Vec3;
 
@@ -81,8 +81,7 @@ pub(crate) fn read_start_file(
     if places.is_empty() {
         return Err(source.mistake("it lists no start"));
     }
-    let located =
-        findings.put_in_metres(&mut places, units, key).and_then(|()| put_on_nodes(&mut places, space));
+    let located = findings.locate_starts(&mut places, units, key, space);
     located.map_err(|bad| source.mistake_at(offsets[bad.index], bad.problem))?;
     let goals = goals.finish(units, &source, space, findings)?;
     Ok(StartFile { source, places, names, goals, offsets })

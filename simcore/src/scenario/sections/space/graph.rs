@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::refuse_misplaced;
 use crate::diagnostics::InputError;
 use crate::scenario::error::Mistake;
 use crate::scenario::maps::{
@@ -66,16 +67,13 @@ impl GraphSection {
     fn check_keys(&self) -> Result<(), InputError> {
         let has_geojson = self.file.as_ref().is_some_and(|path| is_geojson(path.as_ref()));
         let has_edge_list = self.file.is_some() && !has_geojson;
-        let misplaced = [
+        refuse_misplaced(&[
             ("columns", "a `file`", self.columns.is_some() && self.file.is_none()),
             ("skip", "an edge list", self.skip.is_some() && !has_edge_list),
             ("separator", "an edge list", self.separator.is_some() && !has_edge_list),
             ("units", "a GeoJSON file", self.units.is_some() && !has_geojson),
             ("where", "a GeoJSON file", self.r#where.is_some() && !has_geojson),
-        ];
-        if let Some((key, what, _)) = misplaced.into_iter().find(|&(.., is_misplaced)| is_misplaced) {
-            return Err(InputError::of_key(key, format!("it applies only to {what}")));
-        }
+        ])?;
         match &self.columns {
             Some(Columns { from, to, .. }) if from.is_some() != to.is_some() => {
                 Err(InputError::at("columns", "expected both `from` and `to`, or neither"))

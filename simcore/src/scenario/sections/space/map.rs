@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::refuse_misplaced;
 use crate::diagnostics::InputError;
 use crate::files::{has_extension, is_yaml};
 use crate::scenario::error::Mistake;
@@ -59,28 +60,25 @@ impl MapOptions {
         let is_ros = is_yaml(path);
         let is_geojson = is_geojson(path);
         // Stored scenarios have `units: degrees` in every space.
-        let mut units = self.units.unwrap_or(Units::Degrees);
-        let misplaced = [
-            ("unknown", "ROS", self.unknown != Unknown::Wall && !is_ros),
-            ("polygons", "GeoJSON", self.polygons != Polygons::Obstacles && !is_geojson),
-            ("units", "GeoJSON", units != Units::Degrees && !is_geojson),
-            ("where", "GeoJSON", self.r#where.is_some() && !is_geojson),
-        ];
-        if let Some((key, format, _)) = misplaced.into_iter().find(|&(.., is_misplaced)| is_misplaced) {
-            return Err(InputError::of_key(key, format!("it applies only to a {format} map")).into());
-        }
+        let units = self.units.unwrap_or(Units::Degrees);
+        refuse_misplaced(&[
+            ("unknown", "a ROS map", self.unknown != Unknown::Wall && !is_ros),
+            ("polygons", "a GeoJSON map", self.polygons != Polygons::Obstacles && !is_geojson),
+            ("units", "a GeoJSON map", units != Units::Degrees && !is_geojson),
+            ("where", "a GeoJSON map", self.r#where.is_some() && !is_geojson),
+        ])?;
+        resolved["units"] = units.name().into();
+        let in_file = |error| Mistake::in_file("map", error);
         let map = match (size, self.is_given()) {
             (Some(size), false) => Ok(Map::Open(size)),
             (None, false) => return Err(InputError::new("expected a `size` or a `map`").into()),
             (Some(_), true) => return Err(InputError::of_key("size", "a map brings its own size").into()),
             _ if is_ros => read_ros_map(path, self.unknown == Unknown::Free, findings).map(Map::Cells),
             _ if is_geojson => {
-                read_geojson_map(path, self.polygons, self.units, self.r#where.as_ref(), findings).map(
-                    |(space, own)| {
-                        units = own;
-                        Map::Shapes(space.into())
-                    },
-                )
+                let read = read_geojson_map(path, self.polygons, self.units, self.r#where.as_ref(), findings);
+                let (space, units) = read.map_err(in_file)?;
+                resolved["units"] = units.name().into();
+                Ok(Map::Shapes(space.into()))
             }
             _ if has_extension(path, &["map"]) => read_moving_ai_map(path, findings).map(Map::Cells),
             _ => {
@@ -91,7 +89,6 @@ impl MapOptions {
                 );
             }
         };
-        resolved["units"] = units.name().into();
-        map.map_err(|error| Mistake::in_file("map", error))
+        map.map_err(in_file)
     }
 }

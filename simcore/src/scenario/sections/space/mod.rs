@@ -66,3 +66,11 @@ pub(in crate::scenario) fn read(
     let zones = shape::read_zones(zones.unwrap_or_default(), space.bounds().dimensions() == 2, findings)?;
     Ok(Ground { space, zones })
 }
+
+/// Takes each key with what it applies to, and whether it is set for something else.
+fn refuse_misplaced(keys: &[(&str, &str, bool)]) -> Result<(), InputError> {
+    match keys.iter().find(|&&(.., is_misplaced)| is_misplaced) {
+        Some((key, what, _)) => Err(InputError::of_key(key, format!("it applies only to {what}"))),
+        None => Ok(()),
+    }
+}
