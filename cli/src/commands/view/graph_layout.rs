@@ -48,7 +48,7 @@ pub fn lay_out(targets: &[Vec<usize>]) -> Vec<Vec3> {
 }
 
 /// For nodes that have locations. The page sizes its marks for edges that are about one long.
-pub fn scale(locations: &[Vec3], targets: &[Vec<usize>]) -> Vec<Vec3> {
+pub fn scale_to_median_edge(locations: &[Vec3], targets: &[Vec<usize>]) -> Vec<Vec3> {
     let edges =
         locations.iter().zip(targets).flat_map(|(from, targets)| targets.iter().map(move |&to| (from, to)));
     let mut lengths: Vec<f64> =

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use simcore::space::{Continuous, Geometry, Graph, Grid, Metric, Obstacle, OccupancyMap, Space};
 use simcore::{Vec3, xy};
 
-use super::graph_layout::{lay_out, scale};
+use super::graph_layout::{lay_out, scale_to_median_edge};
 
 /// A larger map is shown with several cells to a pixel, which is a wall if any of them is.
 const MOST_PIXELS: usize = 2048;
@@ -79,6 +79,8 @@ fn graph(graph: &Graph) -> Value {
     };
     let targets: Vec<Vec<usize>> = (0..graph.labels().len()).map(targets_of).collect();
     let labels: Vec<_> = graph.labels().collect();
-    let places = graph.locations().map_or_else(|| lay_out(&targets), |locations| scale(locations, &targets));
+    let places = graph
+        .locations()
+        .map_or_else(|| lay_out(&targets), |locations| scale_to_median_edge(locations, &targets));
     json!({ "labels": labels, "places": places, "targets": targets })
 }

@@ -18,7 +18,7 @@ pub(super) struct Row {
     record: StringRecord,
     is_spaced: bool,
     /// Whether it begins with a comment mark that heads no column.
-    has_idle_mark: bool,
+    has_leading_comment_mark: bool,
 }
 
 impl Row {
@@ -38,14 +38,14 @@ impl Row {
     }
 
     /// Takes it as the header of rows with so many values. In `# x y`, the mark heads a column only if they have three.
-    pub fn head(&mut self, width: usize) {
+    pub fn align_as_header(&mut self, width: usize) {
         let has_mark = self.is_spaced && ["#", "%"].contains(&self.field(0));
-        self.has_idle_mark = has_mark && self.fields().count() > width;
+        self.has_leading_comment_mark = has_mark && self.fields().count() > width;
     }
 
     /// The first column that is headed by one of these words, in any case and with any unit after it.
     pub fn column(&self, words: &[&str]) -> Option<usize> {
-        self.fields().skip(usize::from(self.has_idle_mark)).position(|field| {
+        self.fields().skip(usize::from(self.has_leading_comment_mark)).position(|field| {
             let heading = field.trim_start_matches(['#', '%', ' ']);
             let word = heading.split(['(', '[']).next().unwrap_or_default().trim();
             words.iter().any(|known| word.eq_ignore_ascii_case(known) || heading.eq_ignore_ascii_case(known))
@@ -120,7 +120,8 @@ impl Source {
             return Ok(None);
         }
         let written = self.text[start..reader.position().byte() as usize].trim();
-        let mut row = Row { offset: self.offset_of(written), record, is_spaced, has_idle_mark: false };
+        let mut row =
+            Row { offset: self.offset_of(written), record, is_spaced, has_leading_comment_mark: false };
         let Some(line_length) = written.find(['\n', '\r']) else { return Ok(Some(row)) };
         if row.cut_quote_in_comment() {
             let line_end = (row.offset + line_length) as u64;

@@ -15,7 +15,7 @@ use crate::space::Space;
 use crate::values::{Point, Vec3, xy};
 
 /// A place in degrees may lie this many metres outside the map.
-const FARTHEST: f64 = 100_000.0;
+const FARTHEST_OUTSIDE_MAP: f64 = 100_000.0;
 
 /// Why the place with an index cannot be used.
 pub(crate) struct BadPlace {
@@ -92,7 +92,7 @@ impl Findings {
             if projection.distance_outside([y, x]) == 0.0 { "; the longitude comes first" } else { "" };
         if !could_be_degrees(degrees) {
             Err(format!("[{x}, {y}] is no longitude and latitude{hint}"))
-        } else if distance > FARTHEST {
+        } else if distance > FARTHEST_OUTSIDE_MAP {
             Err(format!(
                 "longitude {x} and latitude {y} lie {:.0} km outside the map{hint}",
                 distance / 1000.0

@@ -69,19 +69,21 @@ impl RecordSection {
     }
 
     pub fn check_degrees(&self, world: &World, has_projection: bool) -> Result<(), InputError> {
-        let mut columns =
-            world.attributes().map(|(name, _)| name).chain(self.fields.iter().map(String::as_str));
-        let problem = match columns.find(|name| ["longitude", "latitude"].contains(name)) {
-            _ if !self.degrees => return Ok(()),
-            _ if !has_projection => {
-                "it needs a space whose GeoJSON file is in degrees or Web Mercator".into()
-            }
-            Some(name) => {
-                format!("an attribute or a field has the name `{name}`, which it needs for a column")
-            }
-            None => return Ok(()),
-        };
-        Err(InputError::at("degrees", problem))
+        if !self.degrees {
+            return Ok(());
+        }
+        if !has_projection {
+            let problem = "it needs a space whose GeoJSON file is in degrees or Web Mercator";
+            return Err(InputError::at("degrees", problem));
+        }
+        let attributes = world.attributes().map(|(name, _)| name);
+        let mut columns = attributes.chain(self.fields.iter().map(String::as_str));
+        if let Some(name) = columns.find(|name| ["longitude", "latitude"].contains(name)) {
+            let problem =
+                format!("an attribute or a field has the name `{name}`, which it needs for a column");
+            return Err(InputError::at("degrees", problem));
+        }
+        Ok(())
     }
 
     /// `written` is the section as the scenario has it.

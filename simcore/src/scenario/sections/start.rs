@@ -16,7 +16,7 @@ use crate::world::Start;
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum StartSection {
-    Word(Word),
+    Random(Random),
     /// All in one place, or if they have bodies, packed around it.
     At {
         at: Point,
@@ -58,7 +58,7 @@ pub(super) enum StartSection {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Word {
+pub(super) enum Random {
     /// Uniformly over the free ground.
     Random,
 }
@@ -100,7 +100,7 @@ impl StartSection {
         let mut names = Vec::new();
         let mut goals = Vec::new();
         let start = match self {
-            Self::Word(Word::Random) => Start::Random,
+            Self::Random(Random::Random) => Start::Random,
             Self::Nodes { nodes: Nodes::Listed(labels) } => Start::Nodes(labels),
             Self::Nodes { nodes: Nodes::Every(All::All) } => Start::EveryNode,
             Self::Zone { zone } => Start::Zone(zone),

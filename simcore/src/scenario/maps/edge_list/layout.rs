@@ -83,7 +83,7 @@ impl LayoutFinder<'_> {
         let width = self.table.rows().take(TOP).flatten().last().map_or(0, |row| row.fields().count());
         for row in source.rows_split_at(separator) {
             let mut row = row?;
-            row.head(width);
+            row.align_as_header(width);
             above += usize::from(!row.is_comment());
             let found = names.clone().filter(|name| row.column(&[name]).is_some()).count();
             if found == names.clone().count() {

@@ -124,12 +124,12 @@ impl<'s> Feature<'s> {
         };
         self.offset = source.offset_of(text);
         match kind {
-            Type::Point => self.add_points(vec![nested(text, kind)?]),
-            Type::MultiPoint => self.add_points(nested(text, kind)?),
-            Type::LineString => self.add_lines(vec![nested(text, kind)?]),
-            Type::MultiLineString => self.add_lines(nested(text, kind)?),
-            Type::Polygon => self.add_polygons(vec![nested(text, kind)?]),
-            _ => self.add_polygons(nested(text, kind)?),
+            Type::Point => self.add_points(vec![parse_coordinates(text, kind)?]),
+            Type::MultiPoint => self.add_points(parse_coordinates(text, kind)?),
+            Type::LineString => self.add_lines(vec![parse_coordinates(text, kind)?]),
+            Type::MultiLineString => self.add_lines(parse_coordinates(text, kind)?),
+            Type::Polygon => self.add_polygons(vec![parse_coordinates(text, kind)?]),
+            _ => self.add_polygons(parse_coordinates(text, kind)?),
         }
     }
 
@@ -156,7 +156,7 @@ impl<'s> Feature<'s> {
     }
 }
 
-fn nested<Lists: DeserializeOwned>(text: &str, kind: Type) -> Result<Lists, String> {
+fn parse_coordinates<Lists: DeserializeOwned>(text: &str, kind: Type) -> Result<Lists, String> {
     serde_json::from_str(text)
         .map_err(|error| format!("these are not the coordinates of a {kind:?}: {}", without_position(&error)))
 }

@@ -57,17 +57,17 @@ impl Filter {
             Self::Any(conditions) => conditions,
             Self::One(condition) => std::slice::from_ref(condition),
         };
-        let mut idle: Vec<&Condition> = conditions.iter().collect();
+        let mut unmatched: Vec<&Condition> = conditions.iter().collect();
         let mut is_picked = Vec::new();
         for feature in features.iter() {
             let properties = feature.properties();
             is_picked.push(conditions.iter().any(|condition| condition.holds(&properties)));
-            idle.retain(|condition| !(usable(feature) && condition.holds(&properties)));
+            unmatched.retain(|condition| !(usable(feature) && condition.holds(&properties)));
         }
-        for condition in &idle {
+        for condition in &unmatched {
             let why = condition.explain(features.iter().filter(|feature| usable(feature)));
             let doubt = source.mistake(format!("`where` picks no {what}: {why}"));
-            if idle.len() == conditions.len() {
+            if unmatched.len() == conditions.len() {
                 return Err(doubt);
             }
             findings.warnings.push(doubt.to_string());
@@ -80,7 +80,7 @@ impl Filter {
 
 impl Condition {
     fn holds(&self, properties: &Properties) -> bool {
-        let value_of = |name| property(properties, name).map(plain);
+        let value_of = |name| property(properties, name).map(normalised);
         match self {
             Self::Has(name) => value_of(name).is_some_and(|value| !["", "no"].contains(&&*value)),
             Self::Equals(wanted) => {
@@ -118,14 +118,14 @@ impl Values {
             Self::One(only) => std::slice::from_ref(only),
         };
         listed.iter().any(|wanted| match wanted {
-            Scalar::Text(text) => plain(&text.as_str().into()) == value,
+            Scalar::Text(text) => normalised(&text.as_str().into()) == value,
             Scalar::Number(number) => value.parse() == Ok(*number),
         })
     }
 }
 
 /// In lower case, and with a flag as OpenStreetMap spells it.
-pub(super) fn plain(value: &Value) -> String {
+pub(super) fn normalised(value: &Value) -> String {
     match text_of(value).trim().to_lowercase().as_str() {
         "true" => "yes".into(),
         "false" => "no".into(),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Filter;
 use super::features::{Collection, Feature, Position, Properties, property, text_of};
-use super::filter::plain;
+use super::filter::normalised;
 use crate::diagnostics::quoted;
 use crate::scenario::document::FileError;
 use crate::scenario::maps::edge_list::{Column, Columns, check_length};
@@ -59,7 +59,7 @@ pub(crate) fn read_network(
         filter.apply(&mut lines, ("line", |_: &Feature| true), &source, findings)?;
     }
     let directed = directed.unwrap_or(is_nav2);
-    let mut edges = Edges {
+    let mut network = NetworkBuilder {
         graph: GraphBuilder::new(directed),
         locations: Vec::new(),
         length: columns.length.as_ref().map(Column::to_string),
@@ -67,14 +67,14 @@ pub(crate) fn read_network(
         source: &source,
     };
     match named_ends {
-        Some(ends) => edges.add_by_name(&lines, &ends, false)?,
+        Some(ends) => network.add_by_name(&lines, &ends, false)?,
         None if is_nav2 => {
-            edges.add_nodes(&points)?;
-            edges.add_by_name(&lines, &NAV2_ENDS.map(String::from), !points.is_empty())?;
+            network.add_nodes(&points)?;
+            network.add_by_name(&lines, &NAV2_ENDS.map(String::from), !points.is_empty())?;
         }
-        None => edges.add_roads(&lines)?,
+        None => network.add_roads(&lines)?,
     }
-    let graph = edges.graph.build().map_err(|error| source.mistake(error))?.located(edges.locations);
+    let graph = network.graph.build().map_err(|error| source.mistake(error))?.located(network.locations);
     if !is_nav2
         && columns.ends().is_none()
         && let pieces @ 2.. = graph.piece_count()
@@ -87,7 +87,7 @@ pub(crate) fn read_network(
     Ok(Network { graph, units, directed })
 }
 
-struct Edges<'s> {
+struct NetworkBuilder<'s> {
     graph: GraphBuilder,
     /// By the nodes' numbers.
     locations: Vec<Vec3>,
@@ -98,7 +98,7 @@ struct Edges<'s> {
     source: &'s Source,
 }
 
-impl Edges<'_> {
+impl NetworkBuilder<'_> {
     fn add_node(&mut self, label: &str, [x, y]: Position) -> u32 {
         self.locations.push(xy(x, y));
         self.graph.node(label)
@@ -155,10 +155,10 @@ impl Edges<'_> {
     fn add_roads(&mut self, features: &[Feature]) -> Result<(), FileError> {
         // Adding zero gives both zeros the same bits.
         let key = |position: Position| position.map(|coordinate| (coordinate + 0.0).to_bits());
-        let mut arms = FxHashMap::<_, u32>::default();
+        let mut segments_at = FxHashMap::<_, u32>::default();
         for line in features.iter().flat_map(|feature| &feature.lines) {
             for &end in line.windows(2).filter(|leg| leg[0] != leg[1]).flatten() {
-                *arms.entry(key(end)).or_default() += 1;
+                *segments_at.entry(key(end)).or_default() += 1;
             }
         }
         let mut nodes = FxHashMap::default();
@@ -170,7 +170,9 @@ impl Edges<'_> {
                 let mut line = line.clone();
                 line.dedup();
                 let mut start = 0;
-                for end in (1..line.len()).filter(|&nth| nth + 1 == line.len() || arms[&key(line[nth])] > 2) {
+                for end in
+                    (1..line.len()).filter(|&nth| nth + 1 == line.len() || segments_at[&key(line[nth])] > 2)
+                {
                     let ends = [line[start], line[end]].map(|position| {
                         let number = nodes.len();
                         *nodes
@@ -188,7 +190,7 @@ impl Edges<'_> {
 
     /// OpenStreetMap's `oneway` is `yes` along a line, and `-1` against it.
     fn join(&mut self, [from, to]: [u32; 2], length: f64, properties: &Properties) {
-        let ways: &[[u32; 2]] = match property(properties, "oneway").map(plain).as_deref() {
+        let ways: &[[u32; 2]] = match property(properties, "oneway").map(normalised).as_deref() {
             _ if !self.heeds_oneway => &[[from, to]],
             Some("yes" | "1") => &[[from, to]],
             Some("-1") => &[[to, from]],

@@ -18,9 +18,10 @@ use crate::scenario::places::Units;
 use crate::space::{Continuous, Obstacle};
 use crate::values::{Bounds, Vec3, xy};
 
-/// So many of the largest polygons are tried for whether they swallow others, with so many corners of each other.
-const LARGEST: usize = 32;
-const CORNERS: usize = 16;
+/// Only so many of the largest polygons are tried for whether they swallow others.
+const MOST_OUTER_POLYGONS: usize = 32;
+/// Only so many corners of an inner polygon are tried.
+const MOST_INNER_CORNERS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -79,10 +80,10 @@ fn doubt_nesting(features: &[Feature]) -> Option<String> {
     }
     let area = |bounds: Bounds| bounds.size().x * bounds.size().y;
     polygons.sort_by(|a, b| area(b.0).total_cmp(&area(a.0)));
-    polygons.iter().take(LARGEST).find_map(|&(bounds, rings, number)| {
+    polygons.iter().take(MOST_OUTER_POLYGONS).find_map(|&(bounds, rings, number)| {
         let outer = obstacle(rings);
         let is_swallowed = |&&(own, rings, _): &&(Bounds, &Polygon, usize)| {
-            let some = corners(&rings[0]).step_by(rings[0].len().div_ceil(CORNERS));
+            let some = corners(&rings[0]).step_by(rings[0].len().div_ceil(MOST_INNER_CORNERS));
             // One that fills a hole has all its corners on the other's boundary.
             let middle = some.clone().sum::<Vec3>() / some.clone().count() as f64;
             own != bounds

@@ -47,7 +47,7 @@ pub(super) fn find_layout(
 ) -> Result<(usize, Layout), FileError> {
     let mut top: Vec<Row> = source.rows().take(TOP).collect::<Result<_, _>>()?;
     let width = top.iter().rfind(|row| !row.is_comment()).map_or(0, |row| row.fields().count());
-    top.iter_mut().for_each(|row| row.head(width));
+    top.iter_mut().for_each(|row| row.align_as_header(width));
     // Of a file that has both kinds of column, the first is read.
     let kinds: &[Axes] = match units {
         None => &[PLAIN, GEOGRAPHIC],
