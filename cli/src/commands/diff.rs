@@ -9,7 +9,7 @@ use simcore::internal::{Difference, TableRow};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::results::{RUN_TABLES, StoredTables};
-use crate::tables::Record;
+use crate::tables::{Record, TableReader};
 
 pub fn diff(folders: [&Path; 2], output: Output) -> Result<(), Failure> {
     let runs = [StoredTables::of(folders[0])?, StoredTables::of(folders[1])?];
@@ -35,15 +35,19 @@ pub fn diff(folders: [&Path; 2], output: Output) -> Result<(), Failure> {
 fn first_difference([first, second]: &[StoredTables; 2], table: &str) -> Result<Option<Difference>, Failure> {
     // A row that cannot be read ends its table, and is reported in place of the difference that this makes.
     let read_error = RefCell::new(None);
+    let tables = [first.open_if_there(table)?, second.open_if_there(table)?];
+    let width = match &tables {
+        [Some(first), Some(second)] if table == "metrics" => comparable_metrics(first, second),
+        _ => usize::MAX,
+    };
     let readable = |record: Result<Record, Failure>| match record {
-        Ok(record) => Some(as_row(record)),
+        Ok(record) => Some(as_row(record, width)),
         Err(failure) => {
             read_error.replace(Some(failure));
             None
         }
     };
-    let first_rows = first.open_if_there(table)?.into_iter().flatten().map_while(readable);
-    let second_rows = second.open_if_there(table)?.into_iter().flatten().map_while(readable);
+    let [first_rows, second_rows] = tables.map(|table| table.into_iter().flatten().map_while(readable));
     let difference = Difference::between(first_rows, second_rows);
     match read_error.take() {
         Some(failure) => Err(failure),
@@ -51,11 +55,18 @@ fn first_difference([first, second]: &[StoredTables; 2], table: &str) -> Result<
     }
 }
 
-fn as_row(record: Record) -> TableRow {
+/// How many columns to compare. The first release wrote no totals, which come last and follow from the agents.
+fn comparable_metrics(first: &TableReader, second: &TableReader) -> usize {
+    let shorter = first.columns().count().min(second.columns().count());
+    let mut beyond = first.columns().skip(shorter).chain(second.columns().skip(shorter));
+    if beyond.all(|name| name.ends_with("_sum") || name.ends_with("_count")) { shorter } else { usize::MAX }
+}
+
+fn as_row(record: Record, width: usize) -> TableRow {
     let mut row = TableRow::default();
     row.tick = record.get("tick").unwrap_or_default();
     let names = [record.text("name"), record.text("agent")];
     row.agent = names.into_iter().find(|name| !name.is_empty()).map(String::from);
-    row.values = record.fields().map(|(column, value)| (column.into(), value.into())).collect();
+    row.values = record.fields().take(width).map(|(column, value)| (column.into(), value.into())).collect();
     row
 }

@@ -45,6 +45,8 @@ pub(crate) struct Engine {
     pub bodies: BodyMover,
     pub environment: Option<EnvironmentRunner>,
     pub objective: Option<ObjectiveRunner>,
+    /// Objectives that only set their metrics.
+    pub observers: Vec<ObjectiveRunner>,
     pub event_log: EventLog,
     /// The stream from which all others derive.
     pub random: Random,
@@ -85,6 +87,7 @@ impl Engine {
             faults,
             environment,
             objective: None,
+            observers: Vec::new(),
             event_log,
             random,
             dead_still_needed: 0,
@@ -103,17 +106,19 @@ impl Engine {
         Ok(engine)
     }
 
-    /// The objective, the environment and the communication model.
+    /// The objective, the environment, the communication model and the observers.
     pub fn singletons(&self) -> impl Iterator<Item = &Singleton> {
         let objective = self.objective.iter().map(|objective| &objective.singleton);
         let environment = self.environment.iter().map(|environment| &environment.singleton);
-        objective.chain(environment).chain([self.network.model()])
+        let observers = self.observers.iter().map(|observer| &observer.singleton);
+        objective.chain(environment).chain([self.network.model()]).chain(observers)
     }
 
     pub fn singletons_mut(&mut self) -> impl Iterator<Item = &mut Singleton> {
         let objective = self.objective.iter_mut().map(|objective| &mut objective.singleton);
         let environment = self.environment.iter_mut().map(|environment| &mut environment.singleton);
-        objective.chain(environment).chain([self.network.model_mut()])
+        let observers = self.observers.iter_mut().map(|observer| &mut observer.singleton);
+        objective.chain(environment).chain([self.network.model_mut()]).chain(observers)
     }
 
     fn error(&self, failure: Failure) -> RunError {

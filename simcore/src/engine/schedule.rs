@@ -217,11 +217,16 @@ impl Engine {
     }
 
     fn step_objective(&mut self) -> Result<(), RunError> {
-        let Some(objective) = &mut self.objective else { return Ok(()) };
-        objective.step(&self.state).map_err(|failure| self.error(failure))
+        for objective in self.objective.iter_mut().chain(&mut self.observers) {
+            objective.step(&self.state).map_err(|failure| failure.into_error(&self.state))?;
+        }
+        Ok(())
     }
 
     fn judge(&mut self) -> Result<(), RunError> {
+        for observer in &mut self.observers {
+            observer.measure(&self.state).map_err(|failure| failure.into_error(&self.state))?;
+        }
         let Some(objective) = &mut self.objective else { return Ok(()) };
         let verdict =
             objective.judge(&self.state, &mut self.event_log).map_err(|failure| self.error(failure))?;

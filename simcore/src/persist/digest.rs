@@ -54,6 +54,9 @@ pub(crate) fn digest(engine: &Engine) -> Result<Digest, RunError> {
     if !engine.faults.impairments.is_empty() {
         digester.add(&engine.faults.impairments);
     }
+    if !engine.faults.hazards.is_empty() {
+        digester.add(&engine.faults.hazards);
+    }
     if engine.state.items().are_in_use() {
         digester.add(engine.state.items().saved());
     }

@@ -64,7 +64,7 @@ impl Identity {
         }
     }
 
-    /// In the order of [`Engine::singletons`].
+    /// In the order of [`Engine::singletons`], up to the observers.
     pub fn singletons(&self) -> impl Iterator<Item = &ComponentIdentity> {
         self.objective.iter().chain(&self.environment).chain([&self.communication])
     }
@@ -103,6 +103,10 @@ pub(super) fn groups_with_hardware(engine: &Engine) -> Vec<String> {
     described
 }
 
+pub(super) fn observers(engine: &Engine) -> Vec<ComponentIdentity> {
+    engine.observers.iter().map(|runner| ComponentIdentity::of(&runner.singleton.role)).collect()
+}
+
 pub(super) fn kinds_of_item(engine: &Engine) -> Vec<String> {
     engine.state.items().kinds.iter().map(|kind| format!("`{}`", kind.name)).collect()
 }
@@ -112,7 +116,7 @@ fn same<T: PartialEq + Display>(what: &str, then: T, now: T) -> Result<(), Check
 }
 
 /// Refuses components that are not the saved ones, or later versions of them.
-fn succeed(what: &str, then: &[ComponentIdentity], now: &[ComponentIdentity]) -> Result<(), CheckpointError> {
+pub(super) fn succeed(what: &str, then: &[ComponentIdentity], now: &[ComponentIdentity]) -> Result<(), CheckpointError> {
     if then.len() == now.len() && now.iter().zip(then).all(|(now, then)| now.succeeds(then)) {
         return Ok(());
     }

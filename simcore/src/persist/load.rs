@@ -2,7 +2,7 @@
 
 use super::error::CheckpointError;
 use super::file::{Checkpoint, Contents};
-use super::identity::{ComponentIdentity, Identity, groups_with_hardware, kinds_of_item};
+use super::identity::{ComponentIdentity, Identity, groups_with_hardware, kinds_of_item, observers, succeed};
 use super::records::{ClockRecord, NumberingRecord, OutcomeRecord, RobotsRecord, RunRecord};
 use super::sections::{Reader, Section, Sections};
 use super::v1;
@@ -24,6 +24,8 @@ pub(crate) fn load(
     };
     let saved: Identity = sections.read(Section::IDENTITY)?;
     own.accept(&saved)?;
+    let saved_observers: Vec<ComponentIdentity> = sections.read_if_there(Section::OBSERVERS)?.unwrap_or_default();
+    succeed("what is observed", &saved_observers, &observers(engine))?;
 
     let ClockRecord { now, tick, timers_fired } = sections.read(Section::CLOCK)?;
     engine.state.set_clock(now, tick);
@@ -36,6 +38,7 @@ pub(crate) fn load(
     if sections.has(Section::IMPAIRMENTS) {
         engine.faults.impairments = sections.read(Section::IMPAIRMENTS)?;
     }
+    engine.faults.hazards = sections.read_if_there(Section::HAZARDS)?.unwrap_or_default();
     load_robots(engine, sections)?;
     load_items(engine, sections)?;
     engine.state.restore_routes(sections.read_if_there(Section::ROUTES)?.unwrap_or_default())?;
@@ -49,7 +52,8 @@ pub(crate) fn load(
     if let Some(objective) = &mut engine.objective {
         objective.outcome = sections.read::<OutcomeRecord>(Section::OUTCOME)?.into();
     }
-    sections.read_with(Section::SINGLETONS, |reader| load_singletons(engine, &saved, reader))?;
+    let singletons = saved.singletons().chain(&saved_observers);
+    sections.read_with(Section::SINGLETONS, |reader| load_singletons(engine, singletons, reader))?;
     engine.event_log.clear();
 
     let ticks = engine.state.clock().tick_length().map_or(0, |length| now.as_nanos() / length.as_nanos());
@@ -119,12 +123,12 @@ fn load_environment(environment: &mut EnvironmentState, reader: &mut Reader) -> 
     load_as_many(&mut environment.cells, reader)
 }
 
-fn load_singletons(
+fn load_singletons<'s>(
     engine: &mut Engine,
-    saved: &Identity,
+    saved: impl Iterator<Item = &'s ComponentIdentity>,
     reader: &mut Reader,
 ) -> Result<(), CheckpointError> {
-    for (singleton, saved) in engine.singletons_mut().zip(saved.singletons()) {
+    for (singleton, saved) in engine.singletons_mut().zip(saved) {
         let members = singleton.role.member_count();
         singleton.role.remove_members();
         load_as_many(&mut singleton.values, reader)?;

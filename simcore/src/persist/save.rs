@@ -1,7 +1,7 @@
 //! Writes a world's state into a checkpoint.
 
 use super::file::Checkpoint;
-use super::identity::{Identity, groups_with_hardware, kinds_of_item};
+use super::identity::{Identity, groups_with_hardware, kinds_of_item, observers};
 use super::records::{ClockRecord, NumberingRecord, OutcomeRecord, RobotsRecord, RunRecord};
 use super::sections::{Section, Sections, Writer};
 use super::walk::{MemberWalk, agent_records};
@@ -57,6 +57,12 @@ pub(crate) fn save(engine: &Engine, run: Option<&RunRecord>) -> Result<Checkpoin
     }
     if !engine.state.routes().is_empty() {
         sections.writer(Section::ROUTES).put(&engine.state.routes().saved());
+    }
+    if !engine.faults.hazards.is_empty() {
+        sections.writer(Section::HAZARDS).put(&engine.faults.hazards);
+    }
+    if !engine.observers.is_empty() {
+        sections.writer(Section::OBSERVERS).put(&observers(engine));
     }
     if let Some(run) = run {
         sections.writer(Section::RUN).put(run);

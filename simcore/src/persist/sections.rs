@@ -44,6 +44,8 @@ sections! {
     IMPAIRMENTS = "impairments", 1;
     ITEMS = "items", 1;
     ROUTES = "routes", 1;
+    HAZARDS = "hazards", 1;
+    OBSERVERS = "observers", 1;
 }
 
 /// Each section's version and contents, by its name.

@@ -12,6 +12,7 @@ use super::sections::space::{self, Ground};
 use crate::diagnostics::InputError;
 use crate::engine::execute::Execution;
 use crate::plugin::{Kind, Origin};
+use crate::scenario::sections::faults::FaultSection;
 use crate::scenario::sections::file::{File, VERSION};
 use crate::scenario::sections::population::Locality;
 use crate::world::{World, WorldBuilder};
@@ -22,8 +23,13 @@ impl Reader<'_> {
         let (mut file, mut resolved) = self.read()?;
         self.load_plugins()?;
         let topics = file.record.topics().filter(|_| keeps_events).collect::<Vec<_>>();
+        let recurring_fault = file.faults.iter().position(FaultSection::recurs);
         let builder = self.describe(&mut file, &mut resolved)?.execution(execution).record(topics);
         let end = file.stop.end(file.clock.tick(), file.objective.is_some())?;
+        if let Some(index) = recurring_fault.filter(|_| end.is_none() && file.clock.tick().is_none()) {
+            let problem = "it strikes again and again, so the run might never end; give `stop` a `time`";
+            return Err(InputError::of_key("rate", problem).under(index).under("faults").into());
+        }
         let record = file.record.schedule(&resolved["record"]).map_err(|error| error.under("record"))?;
         let world = builder.build().map_err(|error| self.trace(error))?;
 
@@ -95,6 +101,12 @@ impl Reader<'_> {
             .take()
             .map(|value| chosen("environment", Kind::Environment, value, None))
             .transpose()?;
+        let mut observers = Vec::new();
+        for index in 0..file.observe.as_ref().map_or(0, Vec::len) {
+            let value = &mut resolved["observe"][index];
+            let observer = self.instance(Kind::Objective, &format!("observe.{index}"), value, None, &*space);
+            observers.push(observer.map_err(|error| error.under(index).under("observe"))?);
+        }
         let mut faults = Vec::new();
         for (index, section) in std::mem::take(&mut file.faults).into_iter().enumerate() {
             let fault = section.into_fault(&format!("faults.{index}"), &*space, &mut self.findings);
@@ -117,6 +129,7 @@ impl Reader<'_> {
             .activation(file.activation.to_activation());
         builder =
             objective.into_iter().fold(builder.communication(communication), WorldBuilder::objective_of);
+        builder = observers.into_iter().fold(builder, WorldBuilder::observe_of);
         builder = environment.into_iter().fold(builder, WorldBuilder::environment_of);
         Ok(faults.into_iter().fold(builder, WorldBuilder::fault))
     }

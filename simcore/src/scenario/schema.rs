@@ -49,6 +49,7 @@ pub(super) fn schema(registry: &Registry) -> Value {
     // A preset's rays may be changed in part.
     group["sensors"]["anyOf"][0]["properties"]["rays"]["required"] = json!([]);
     keys["space"]["anyOf"] = json!([space]);
+    keys["observe"]["items"] = objective.clone();
     keys["sweep"]["anyOf"] = section::<SweepSection>();
     #[cfg(feature = "check")]
     {

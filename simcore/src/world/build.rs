@@ -56,6 +56,7 @@ pub(super) struct Description {
     pub items: Vec<Items>,
     pub communication: Communication,
     pub objective: Option<Instance>,
+    pub observers: Vec<Instance>,
     pub environment: Option<Instance>,
     pub activation: Activation,
     pub rules: PopulationRules,
@@ -99,7 +100,13 @@ impl Description {
         let parts = EngineParts { state, roles, network, faults, environment, event_log, random, execution };
         let mut engine = Engine::start(parts)?;
         if let Some(instance) = self.objective {
-            engine.objective = Some(build_objective(instance, &mut engine.state, &engine.random)?);
+            let random = engine.random.named("objective");
+            engine.objective = Some(build_objective(instance, random, &["objective"], &mut engine.state)?);
+        }
+        for (index, instance) in self.observers.into_iter().enumerate() {
+            let random = engine.random.named("observe").named(instance.component().name());
+            let path = ["observe", &index.to_string()];
+            engine.observers.push(build_objective(instance, random, &path, &mut engine.state)?);
         }
         let mut world =
             World { engine, activation, columns, beginnings: Beginnings::default(), failure: None };
@@ -168,17 +175,21 @@ impl Description {
                 format!("the agents may hold {} attribute values in all", u32::MAX),
             ));
         }
-        for (key, kind, instance) in [
-            ("objective", Kind::Objective, &self.objective),
-            ("environment", Kind::Environment, &self.environment),
-        ] {
-            let add = |instance| {
-                suits(instance, kind, &*self.space).and_then(|()| columns.add_metrics(instance.component()))
-            };
-            instance.iter().try_for_each(add).map_err(|error| error.under(key))?;
+        let mut add_metrics = |instance: &Instance, kind| {
+            suits(instance, kind, &*self.space).and_then(|()| columns.add_metrics(instance.component()))
+        };
+        if let Some(objective) = &self.objective {
+            add_metrics(objective, Kind::Objective).map_err(|error| error.under("objective"))?;
+        }
+        if let Some(environment) = &self.environment {
+            add_metrics(environment, Kind::Environment).map_err(|error| error.under("environment"))?;
+        }
+        for (index, observer) in self.observers.iter().enumerate() {
+            add_metrics(observer, Kind::Objective).map_err(|error| error.under(index).under("observe"))?;
         }
         columns.add_hardware(self.groups.iter().filter_map(|group| group.hardware.as_ref()));
         self.check_items(&mut columns).map_err(|error| error.under("items"))?;
+        columns.add_totals(self.groups.iter().map(|group| group.name.as_str()));
         Ok(columns)
     }
 
@@ -333,11 +344,12 @@ fn build_network(
 
 fn build_objective(
     instance: Instance,
+    random: Random,
+    path: &[&str],
     state: &mut WorldState,
-    random: &Random,
 ) -> Result<ObjectiveRunner, BuildError> {
-    let singleton = Singleton::new(instance, random.named("objective"), state);
-    ObjectiveRunner::new(singleton, state).map_err(|failure| blame(failure, state, &["objective"]))
+    let singleton = Singleton::new(instance, random, state);
+    ObjectiveRunner::new(singleton, state).map_err(|failure| blame(failure, state, path))
 }
 
 /// A refusal is the fault of the setting at `path`; any other failure is the component's.

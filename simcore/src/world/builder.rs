@@ -33,6 +33,7 @@ impl WorldBuilder {
             items: Vec::new(),
             communication: Communication::default(),
             objective: None,
+            observers: Vec::new(),
             environment: None,
             activation: Activation::default(),
             rules: PopulationRules::default(),
@@ -90,6 +91,17 @@ impl WorldBuilder {
     /// Sets the objective from a [`Registry`](crate::Registry).
     pub fn objective_of(self, objective: Instance) -> Self {
         Self(Description { objective: Some(objective), ..self.0 })
+    }
+
+    /// Adds an objective from a Rust type for its metrics alone. It is never met, and no agent hears of it.
+    pub fn observe<O: Objective>(self, params: O::Params) -> Self {
+        self.observe_of(Instance::objective::<O>(params))
+    }
+
+    /// The same from a [`Registry`](crate::Registry).
+    pub fn observe_of(mut self, objective: Instance) -> Self {
+        self.0.observers.push(objective);
+        self
     }
 
     /// Sets the environment from a Rust type.

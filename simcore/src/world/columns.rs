@@ -1,5 +1,7 @@
 //! The names of a world's attributes and metrics, which are all known before the first tick.
 
+use std::collections::BTreeSet;
+
 use crate::diagnostics::{InputError, quoted};
 use crate::engine::observe::metrics::{BUILT_IN, STATISTICS};
 use crate::engine::state::BuiltInAttributes;
@@ -12,13 +14,22 @@ const AGENT_COLUMNS: [&str; 12] =
     ["tick", "time_s", "id", "name", "group", "x", "y", "z", "vx", "vy", "vz", "connected"];
 const METRIC_COLUMNS: [&str; 3] = ["tick", "time_s", "population"];
 
+pub(super) enum Total {
+    /// Of the numeric attribute with this index.
+    Sum(usize),
+    /// Of the living in the group with this index.
+    Count(usize),
+}
+
 pub(super) struct Columns {
     pub attributes: Vec<(String, AttributeKind)>,
     /// Those that objectives and environments declare.
     declared_metrics: Vec<String>,
     pub built_in: BuiltInAttributes,
-    /// Those of bodies and batteries, and then of items, which come last.
+    /// Those of bodies and batteries, and then of items.
     engine_metrics: Vec<String>,
+    /// These come last.
+    pub totals: Vec<(String, Total)>,
     /// On a graph, the agents table ends with the column `node`.
     has_nodes: bool,
 }
@@ -30,6 +41,7 @@ impl Columns {
             declared_metrics: Vec::new(),
             built_in: BuiltInAttributes::default(),
             engine_metrics: Vec::new(),
+            totals: Vec::new(),
             has_nodes: space == SpaceKind::Graph,
         }
     }
@@ -106,6 +118,14 @@ impl Columns {
         Ok(())
     }
 
+    /// Call it last. A total whose name is taken is left out.
+    pub fn add_totals<'g>(&mut self, groups: impl Iterator<Item = &'g str>) {
+        let taken: BTreeSet<String> = self.metrics().collect();
+        let sums = self.numeric().enumerate().map(|(nth, name)| (format!("{name}_sum"), Total::Sum(nth)));
+        let counts = groups.enumerate().map(|(nth, name)| (format!("{name}_count"), Total::Count(nth)));
+        self.totals = sums.chain(counts).filter(|(name, _)| !taken.contains(name)).collect();
+    }
+
     /// The name, with the prefix for as long as a component has it or one of its statistics.
     fn free_name(&self, name: &str, prefix: &str) -> String {
         let is_metric = |name: &String| self.declared_metrics.contains(name);
@@ -136,7 +156,8 @@ impl Columns {
     pub fn metrics(&self) -> impl Iterator<Item = String> {
         let statistics = self.numeric().flat_map(statistics_of);
         let others = self.declared_metrics.iter().chain(&self.engine_metrics).cloned();
-        BUILT_IN.map(String::from).into_iter().chain(statistics).chain(others)
+        let totals = self.totals.iter().map(|(name, _)| name.clone());
+        BUILT_IN.map(String::from).into_iter().chain(statistics).chain(others).chain(totals)
     }
 }
 

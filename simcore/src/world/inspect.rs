@@ -2,6 +2,7 @@
 
 use super::World;
 use super::agent_view::AgentView;
+use super::columns::Total;
 use crate::abi::CopyIndex;
 use crate::diagnostics::InputError;
 use crate::engine::error::RunError;
@@ -134,7 +135,7 @@ impl World {
         self.engine.objective.as_ref().map(|objective| &objective.outcome)
     }
 
-    /// The components in use: the algorithms, objective, environment and communication model.
+    /// The components in use: the algorithms, objective, environment, communication model and observers.
     pub fn components(&self) -> impl Iterator<Item = &Component> {
         let singletons = self.engine.singletons().map(|singleton| &singleton.role);
         self.engine.agents.roles().iter().flatten().chain(singletons).map(|role| role.component())
@@ -154,12 +155,18 @@ impl World {
     /// agents, is `None`.
     pub fn metrics(&self) -> Vec<(String, Option<f64>)> {
         let state = &self.engine.state;
-        let statistics =
-            self.columns.numeric().flat_map(|name| metrics::statistics(state.population(), name));
+        let population = state.population();
+        let attributes: Vec<metrics::Statistics> =
+            self.columns.numeric().map(|name| metrics::of_attribute(population, name)).collect();
+        let statistics = attributes.iter().flat_map(metrics::Statistics::values);
         let declared = self.engine.singletons().flat_map(Singleton::metrics);
         let values = metrics::built_in(state).into_iter().chain(statistics).chain(declared);
         let of_engine = metrics::of_hardware(&self.engine).into_iter().chain(metrics::of_items(state));
-        self.metric_names().zip(values.chain(of_engine)).collect()
+        let totals = self.columns.totals.iter().map(|(_, total)| match *total {
+            Total::Sum(attribute) => Some(attributes[attribute].sum),
+            Total::Count(group) => Some(population.groups[group].living as f64),
+        });
+        self.metric_names().zip(values.chain(of_engine).chain(totals)).collect()
     }
 
     /// A fingerprint of the whole state: clock, bodies, hardware, items, routes, attributes, private states, random counters,

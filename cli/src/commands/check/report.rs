@@ -58,10 +58,13 @@ fn failure_in_words(
     file: Option<&Path>,
     yaml: &str,
 ) -> String {
-    let (values, [faults, obstacles]) = plan.describe(&shrunk.case);
+    let (values, [faults, obstacles, dropped_faults]) = plan.describe(&shrunk.case);
     let mut left: Vec<String> = values.iter().map(|(path, value)| format!("{path} = {value}")).collect();
     left.push(counted(faults, "added fault"));
     left.push(counted(obstacles, "added obstacle"));
+    if dropped_faults > 0 {
+        left.push(format!("{dropped_faults} of the scenario's own faults dropped"));
+    }
     let confirmed = if shrunk.is_confirmed {
         "in a fresh process"
     } else {

@@ -9,7 +9,7 @@ use simcore::{AttributeKind, AttributeValue, Name, Vec3, World};
 use crate::failure::Failure;
 use crate::results::{Marks, PRIVATE, RUN_TABLES};
 use crate::tables::ColumnType::{Count, Flag, Number, Text};
-use crate::tables::{Cell, Column, ColumnType, Format, Table, columns};
+use crate::tables::{Cell, Column, ColumnType, Format, Table, TableReader, columns};
 
 pub struct Recorder {
     agents: Table,
@@ -59,9 +59,15 @@ impl Recorder {
         ];
         let field_names = run.recorded_fields().to_vec();
         let fields = [place(), columns(Number, &field_names), degrees()];
+        let mut metrics = [columns(Count, ["population"]), columns(Number, world.metric_names())].concat();
+        if marks.0[1] > 0 {
+            // New metrics come last, and a table that an earlier release began keeps the columns that it has.
+            let stored = TableReader::open(folder, RUN_TABLES[1], format, Some(marks.0[1]))?;
+            metrics.truncate(stored.columns().skip(2).count());
+        }
         Ok(Self {
             agents: table(0, &agents)?,
-            metrics: table(1, &[columns(Count, ["population"]), columns(Number, world.metric_names())])?,
+            metrics: table(1, &[metrics])?,
             events: table(2, &[columns(Text, ["kind", "agent", "other", "detail"])])?,
             objective: table(3, &[place(), columns(Flag, ["met"]), degrees()])?,
             items: world.item_kinds().next().map(|_| table(4, &items)).transpose()?,

@@ -1,5 +1,7 @@
 //! One generated world, as the numbers that set it apart from its scenario.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +18,8 @@ pub struct Case {
     /// For each varied path, the number of its value.
     pub(super) picks: Vec<u64>,
     pub(super) faults: Vec<FaultDraw>,
+    /// The places of those of the scenario's own faults that are left out.
+    pub(super) dropped_faults: BTreeSet<usize>,
     /// The lowest corner, the width and the height.
     pub(super) obstacles: Vec<[u64; 4]>,
     /// Once set, a fault's agent is a rank and not a draw, so fewer agents leave it as it is.

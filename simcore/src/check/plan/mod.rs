@@ -9,6 +9,8 @@ mod judge;
 mod report;
 mod shrink;
 
+use std::collections::BTreeSet;
+
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
@@ -159,7 +161,9 @@ impl CheckPlan {
 
     /// The cases that are simpler in one way, the greatest gains first.
     pub fn simpler(&self, case: &Case) -> Vec<Case> {
-        case.simpler(&self.domains())
+        let with_all = self.varied(&Case { dropped_faults: BTreeSet::new(), ..case.clone() });
+        let own_faults = with_all.ok().and_then(|scenario| scenario.values()["faults"].as_array().map(Vec::len));
+        case.simpler(&self.domains(), own_faults.unwrap_or(0))
     }
 
     /// The case with its run ended as soon as the finding shows.
@@ -167,12 +171,16 @@ impl CheckPlan {
         Case { cut: finding.evident_at, ..case.clone() }
     }
 
-    /// The scenario with a case's seed and values, and nothing added.
+    /// The scenario with a case's seed and values, without the faults that it drops, and with nothing added.
     pub fn varied(&self, case: &Case) -> Result<Scenario, FileError> {
         let mut scenario = self.scenario.clone();
         for ((path, domain), &pick) in self.domains.iter().zip(&case.picks) {
             let source = ["check", "vary", path, &pick.to_string()].map(String::from);
             scenario.document.set_from(path, &domain.value(pick), source.into())?;
+        }
+        if let Some(Value::Array(faults)) = scenario.document.tree.get_mut("faults") {
+            let numbered = std::mem::take(faults).into_iter().enumerate();
+            faults.extend(numbered.filter(|(nth, _)| !case.dropped_faults.contains(nth)).map(|(_, fault)| fault));
         }
         scenario.document.tree["seed"] = case.seed.into();
         scenario.execution(single_threaded());

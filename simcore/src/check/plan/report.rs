@@ -39,12 +39,13 @@ impl CheckPlan {
         section
     }
 
-    /// Each varied path with its value in a case, and the numbers of faults and obstacles that it adds.
-    pub fn describe(&self, case: &Case) -> (Vec<(&str, Value)>, [usize; 2]) {
+    /// Each varied path with its value in a case, and the numbers of faults and obstacles that it adds
+    /// and of the scenario's own faults that it drops.
+    pub fn describe(&self, case: &Case) -> (Vec<(&str, Value)>, [usize; 3]) {
         let mut values = Vec::new();
         for ((path, domain), &pick) in self.domains.iter().zip(&case.picks) {
             values.push((path.as_str(), domain.value(pick)));
         }
-        (values, [case.faults.len(), case.obstacles.len()])
+        (values, [case.faults.len(), case.obstacles.len(), case.dropped_faults.len()])
     }
 }

@@ -8,7 +8,7 @@ const FEW: u64 = 32;
 
 impl Case {
     /// The cases that are simpler in one way, the greatest gains first.
-    pub(super) fn simpler(&self, domains: &[&Domain]) -> Vec<Self> {
+    pub(super) fn simpler(&self, domains: &[&Domain], own_faults: usize) -> Vec<Self> {
         let mut candidates = Vec::new();
         let mut offer = |change: &dyn Fn(&mut Self)| {
             let mut candidate = self.clone();
@@ -18,6 +18,11 @@ impl Case {
         for nth in 0..self.faults.len() {
             offer(&|case| {
                 case.faults.remove(nth);
+            });
+        }
+        for nth in (0..own_faults).filter(|nth| !self.dropped_faults.contains(nth)) {
+            offer(&|case| {
+                case.dropped_faults.insert(nth);
             });
         }
         for nth in 0..self.obstacles.len() {

@@ -46,6 +46,11 @@ impl ObjectiveRunner {
         self.call(state, Hook::STEP).map(drop)
     }
 
+    /// Has it bring its metrics up to date, and takes no notice of its verdict.
+    pub fn measure(&mut self, state: &WorldState) -> Result<(), Failure> {
+        self.call(state, Hook::JUDGE).map(drop)
+    }
+
     /// When the objective is met for the first time, returns the news and the rows that hear it.
     pub fn judge(
         &mut self,

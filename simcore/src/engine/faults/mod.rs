@@ -1,5 +1,6 @@
-//! Outages, deaths, impairments, partitions and jamming, at once or on a schedule.
+//! Outages, deaths, impairments, partitions and jamming, at once, on a schedule or at a rate.
 
+mod hazards;
 mod impairments;
 mod jams;
 mod partitions;
@@ -7,6 +8,7 @@ mod plan;
 
 use std::collections::BTreeMap;
 
+use hazards::Hazards;
 use impairments::{Impairment, Impairments};
 use jams::{Jam, Jams};
 use partitions::Partitions;
@@ -84,9 +86,11 @@ pub(crate) struct Faults {
     numbered: u64,
     outages: BTreeMap<AgentId, Outage>,
     barriers: BTreeMap<FaultId, Barrier>,
-    /// They have a section of their own.
+    /// These two have sections of their own.
     #[serde(skip)]
     pub impairments: Impairments,
+    #[serde(skip)]
+    pub hazards: Hazards,
     /// These two follow from `barriers`, and are made when a delivery first asks.
     #[serde(skip)]
     jams: Option<Jams>,
@@ -103,6 +107,7 @@ impl Faults {
             outages: BTreeMap::new(),
             barriers: BTreeMap::new(),
             impairments: Impairments::default(),
+            hazards: Hazards::default(),
             jams: None,
             partitions: None,
         }
@@ -110,7 +115,8 @@ impl Faults {
 
     #[inline]
     pub fn next(&self) -> Option<Time> {
-        self.agenda.first_key_value().map(|(key, _)| key.0)
+        let planned = self.agenda.first_key_value().map(|(key, _)| key.0);
+        if self.hazards.is_empty() { planned } else { planned.into_iter().chain(self.hazards.next()).min() }
     }
 
     /// All that decides their future. The numbering is left out, so that it does not show whether a
@@ -133,9 +139,20 @@ impl Faults {
     }
 
     pub fn schedule(&mut self, fault: &Fault, state: &WorldState) -> Result<(), InputError> {
-        let (at, until, action) = fault.resolve(state)?;
-        self.plan(at, Change::Begin { action, until });
+        if let Some(hazard) = fault.hazard(state)? {
+            self.hazards.add(hazard, state.population(), &self.random);
+        } else {
+            let (at, until, action) = fault.resolve(state)?;
+            self.plan(at, Change::Begin { action, until });
+        }
         Ok(())
+    }
+
+    #[inline]
+    pub fn expose_newborn(&mut self, seat: Seat, state: &WorldState) {
+        if !self.hazards.is_empty() {
+            self.hazards.expose_newborn(seat, state.clock().now(), state.population(), &self.random);
+        }
     }
 
     fn number(&mut self) -> u64 {
@@ -154,6 +171,9 @@ impl Faults {
     pub fn take_effect(&mut self, state: &mut WorldState, event_log: &mut EventLog) -> Vec<Seat> {
         let now = state.clock().now();
         let mut doomed = Vec::new();
+        while let Some((action, until)) = self.hazards.take_due(now, state.population(), &self.random) {
+            self.begin(action, until, state, event_log, &mut doomed);
+        }
         while let Some(entry) = self.agenda.first_entry().filter(|entry| entry.key().0 <= now) {
             match entry.remove() {
                 Change::Begin { action, until } => self.begin(action, until, state, event_log, &mut doomed),
@@ -255,6 +275,7 @@ impl Faults {
     pub fn forget(&mut self, dead: AgentId) {
         self.outages.remove(&dead);
         self.impairments.forget(dead);
+        self.hazards.forget(dead);
     }
 
     /// Where a disconnected agent was when its outage began.

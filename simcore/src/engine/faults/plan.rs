@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::hazards::{Harm, Hazard};
 use super::impairments::Impairment;
+use crate::abi::Seat;
 use crate::diagnostics::{InputError, quoted};
 use crate::engine::state::{Named, Population, WorldState};
 use crate::values::{AgentId, Duration, GroupId, Random, Time, Vec3};
@@ -43,6 +45,7 @@ impl Agents {
 pub struct Fault {
     at: Duration,
     lasting: Option<Duration>,
+    rate: Option<f64>,
     kind: Kind,
 }
 
@@ -102,8 +105,33 @@ impl Fault {
         Self { lasting: Some(lasting), ..self }
     }
 
+    /// Has it strike each of its agents by chance, this often in a second, from its start on. With
+    /// [`lasting`](Self::lasting), each strike ends after that long and the agent can be struck again.
+    pub fn rate(self, rate: f64) -> Self {
+        Self { rate: Some(rate), ..self }
+    }
+
     fn of(kind: Kind) -> Self {
-        Self { at: Duration::ZERO, lasting: None, kind }
+        Self { at: Duration::ZERO, lasting: None, rate: None, kind }
+    }
+
+    /// What it comes to if it has a rate.
+    pub(super) fn hazard(&self, state: &WorldState) -> Result<Option<Hazard>, InputError> {
+        let Some(rate) = self.rate else { return Ok(None) };
+        if !(rate.is_finite() && rate >= 0.0) {
+            return Err(InputError::at("rate", format!("expected a number of at least 0, found `{rate}`")));
+        }
+        let (from, _, action) = self.resolve(state)?;
+        let (harm, exposed) = match action {
+            Action::Disconnect(party) => (Harm::Disconnect, party),
+            Action::Kill(party) => (Harm::Kill, party),
+            Action::Impair(impairment, party) => (Harm::Impair(impairment), party),
+            Action::Reconnect(_) | Action::Partition(_) | Action::Jam { .. } => {
+                let problem = "only `disconnect`, `kill`, `stuck` and `blind` strike at a rate; give this one an `at`";
+                return Err(InputError::of_key("rate", problem));
+            }
+        };
+        Ok(Some(Hazard { harm, exposed, rate, from, lasting: self.lasting }))
     }
 
     /// When it starts, when it ends and what it does.
@@ -194,6 +222,15 @@ impl Party {
             }
             Selection::Share { group, share } => Ok(Self::Share(group_named(group)?, *share)),
             Selection::Numbered { group, number } => Ok(Self::Numbered(group_named(group)?, *number)),
+        }
+    }
+
+    pub fn takes_in_newborn(&self, seat: Seat, population: &Population) -> bool {
+        let body = population.body(seat);
+        match *self {
+            Self::Listed(ref targets) => targets.contains(&Target::Group(body.group)),
+            Self::Numbered(group, number) => group == body.group && number == population.number(body),
+            Self::Share(..) => false,
         }
     }
 

@@ -95,6 +95,7 @@ impl Engine {
         }
         self.event_log.note(state, EventKind::Born, [seat, birth.parent], None);
         birth.give_attributes(seat, state);
+        self.faults.expose_newborn(seat, state);
         for role in &mut self.agents.roles_mut()[birth.group.index()] {
             role.add_members(number..number + 1);
         }

@@ -39,8 +39,23 @@ fn sum_in_any_order(vectors: impl Iterator<Item = Vec3>) -> Vec3 {
     coarse + fine
 }
 
-/// The [`STATISTICS`] of an attribute over the living agents that have it set.
-pub(crate) fn statistics(population: &Population, name: &str) -> [Option<f64>; 3] {
+/// Of a value over the living agents that have it set.
+pub(crate) struct Statistics {
+    count: u64,
+    pub sum: f64,
+    min: f64,
+    max: f64,
+}
+
+impl Statistics {
+    /// In the order of [`STATISTICS`].
+    pub fn values(&self) -> [Option<f64>; 3] {
+        let mean = self.sum / self.count as f64;
+        [mean, self.min, self.max].map(|statistic| (self.count > 0).then_some(statistic))
+    }
+}
+
+pub(crate) fn of_attribute(population: &Population, name: &str) -> Statistics {
     let column_in = |group: &GroupFacts| match population.attributes.column_named(group.keys, name)? {
         (_, AttributeKind::Text) => None,
         (column, _) => Some(column),
@@ -60,12 +75,12 @@ pub(crate) fn of_hardware(engine: &Engine) -> Vec<Option<f64>> {
     if engine.state.hardware().has_batteries {
         let charge =
             |body: &Body| population.robot(body).and_then(|(robot, hardware)| robot.charge(hardware));
-        metrics.extend(summarise(population, charge));
+        metrics.extend(summarise(population, charge).values());
     }
     metrics
 }
 
-fn summarise(population: &Population, value_of: impl Fn(&Body) -> Option<f64>) -> [Option<f64>; 3] {
+fn summarise(population: &Population, value_of: impl Fn(&Body) -> Option<f64>) -> Statistics {
     let mut count = 0_u64;
     let mut sum = 0.0;
     let mut min = f64::INFINITY;
@@ -76,7 +91,7 @@ fn summarise(population: &Population, value_of: impl Fn(&Body) -> Option<f64>) -
         min = value.min(min);
         max = value.max(max);
     }
-    [sum / count as f64, min, max].map(|statistic| (count > 0).then_some(statistic))
+    Statistics { count, sum, min, max }
 }
 
 /// For each kind of item, how many are in each state.

@@ -10,11 +10,14 @@ use crate::scenario::places::Units;
 use crate::space::Space;
 use crate::values::{Duration, Point};
 
-/// One fault: a time, and one of `disconnect`, `reconnect`, `kill`, `stuck`, `blind`, `partition` and `jam`.
+/// One fault: a time or a rate, and one of `disconnect`, `reconnect`, `kill`, `stuck`, `blind`, `partition` and `jam`.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct FaultSection {
-    /// When it begins.
-    at: Duration,
+    /// When it begins. With a `rate`, the default is 0.
+    at: Option<Duration>,
+    /// How often in a second it strikes each of its agents, by chance.
+    #[schemars(range(min = 0))]
+    rate: Option<f64>,
     /// How long it lasts. The default is to the end of the run.
     r#for: Option<Duration>,
     /// Agents that keep stepping, but neither send, receive, sense nor are sensed.
@@ -81,6 +84,11 @@ impl From<Who> for Agents {
 }
 
 impl FaultSection {
+    /// Whether it strikes again and again, so that a run never goes idle.
+    pub fn recurs(&self) -> bool {
+        self.rate > Some(0.0) && self.r#for.is_some()
+    }
+
     /// `key` is its own in the scenario.
     pub fn into_fault(
         self,
@@ -88,6 +96,9 @@ impl FaultSection {
         space: &dyn Space,
         findings: &mut Findings,
     ) -> Result<Fault, InputError> {
+        if self.at.is_none() && self.rate.is_none() {
+            return Err(InputError::missing("at", "expected a duration, or a `rate` in its place"));
+        }
         let kinds = [
             self.disconnect.map(Agents::from).map(Fault::disconnect),
             self.reconnect.map(Agents::from).map(Fault::reconnect),
@@ -99,7 +110,11 @@ impl FaultSection {
         ];
         let mut given = kinds.into_iter().flatten();
         match (given.next(), given.next()) {
-            (Some(fault), None) => Ok(self.r#for.into_iter().fold(fault.at(self.at), Fault::lasting)),
+            (Some(fault), None) => {
+                let fault = self.at.into_iter().fold(fault, Fault::at);
+                let fault = self.rate.into_iter().fold(fault, Fault::rate);
+                Ok(self.r#for.into_iter().fold(fault, Fault::lasting))
+            }
             _ => Err(InputError::new(
                 "expected exactly one of `disconnect`, `reconnect`, `kill`, `stuck`, `blind`, `partition` and `jam`",
             )),

@@ -63,6 +63,8 @@ pub(crate) struct File {
     pub communication: Value,
     /// What the swarm is for.
     pub objective: Option<Value>,
+    /// Objectives that only add their metrics, and are never met.
+    pub observe: Option<Vec<Value>>,
     /// Attributes and fields that all agents share.
     pub environment: Option<Value>,
     #[schemars(extend("default" = "synchronous"))]

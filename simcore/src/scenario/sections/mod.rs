@@ -3,7 +3,7 @@
 mod agents;
 pub(crate) mod check;
 pub(crate) mod choice;
-mod faults;
+pub(crate) mod faults;
 pub(crate) mod file;
 pub(crate) mod hardware;
 mod items;
