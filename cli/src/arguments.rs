@@ -29,14 +29,18 @@ pub struct Arguments {
 pub enum Command {
     /// Run a scenario and print a summary
     Run(RunArguments),
-    /// Go on from the newest checkpoint in a run's folder, or with what is missing in a sweep's
+    /// Go on from the newest checkpoint in a run's folder, or with what is missing in an experiment's
     Resume(ResumeArguments),
     /// Run a scenario's `sweep` section, or whatever is missing of it
     Sweep(SweepArguments),
-    /// Do a sweep's runs as its supervisor asks on standard input
+    /// Find the value at which the swarm stops succeeding, as the scenario's `threshold` section asks
+    Threshold(ExperimentArguments),
+    /// Find the values that score best, as the scenario's `tune` section asks
+    Tune(ExperimentArguments),
+    /// Do an experiment's runs as its supervisor asks on standard input
     #[command(hide = true)]
     SweepWorker,
-    /// Do one share of the sweep that a folder describes
+    /// Do one share of the experiment that a folder describes
     #[command(hide = true)]
     SweepShare { folder: PathBuf, shard: Shard },
     /// Look for the smallest world that breaks a law, or a property of the `check` section
@@ -53,7 +57,7 @@ pub enum Command {
         /// The folder of the other
         second: PathBuf,
     },
-    /// Load everything that a scenario, its sweep and its check need, and run nothing
+    /// Load everything that a scenario, its experiments and its check need, and run nothing
     Validate(ScenarioArguments),
     /// List the components, or one component's parameters
     List {
@@ -126,7 +130,7 @@ pub struct NewArguments {
 
 #[derive(Args)]
 pub struct ResumeArguments {
-    /// The folder that `run --out` or `sweep --out` wrote
+    /// The folder that `run`, `sweep`, `threshold` or `tune` wrote
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
     /// Go on from this checkpoint, and not from the newest
@@ -137,25 +141,34 @@ pub struct ResumeArguments {
 }
 
 #[derive(Args)]
-#[command(mut_arg("scenario", |path| path.help("A scenario's YAML file, or the folder of a sweep").value_name("SCENARIO|DIR")))]
 pub struct SweepArguments {
     #[command(flatten)]
+    pub experiment: ExperimentArguments,
+    /// Do only the Ith of N shares of the runs
+    #[arg(long, value_name = "I/N", conflicts_with = "slurm")]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Args)]
+#[command(mut_arg("scenario", |path| path.help("A scenario's YAML file, or the folder that this command wrote").value_name("SCENARIO|DIR")))]
+pub struct ExperimentArguments {
+    #[command(flatten)]
     pub scenario: ScenarioArguments,
-    /// The folder for the journals, the tables and the report [default: the sweep's own, if one is given]
+    /// The folder for the journals, the tables and the report [default: the folder, if one is given]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Also do the runs that have failed again, as after raising `sweep.timeout`
+    /// Also do the runs that have failed again, as after raising `timeout`
     #[arg(long)]
     pub retry_failed: bool,
+    /// Go on although a plugin or the binary has changed, if a few finished runs come out the same again
+    #[arg(long)]
+    pub recheck: bool,
     /// The format of the tables [default: that of the folder, or csv]
     #[arg(long, value_enum)]
     pub format: Option<Format>,
     /// How many runs go on at once [default: one for each core, or with --slurm up to 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub jobs: Option<u32>,
-    /// Do only the Ith of N shares of the runs
-    #[arg(long, value_name = "I/N", conflicts_with = "slurm")]
-    pub shard: Option<Shard>,
     /// Submit what is missing as a Slurm job array, or collect it when that has ended
     #[arg(long)]
     pub slurm: bool,
@@ -164,15 +177,15 @@ pub struct SweepArguments {
     pub sbatch_arg: Vec<String>,
 }
 
-impl From<ResumeArguments> for SweepArguments {
+impl From<ResumeArguments> for ExperimentArguments {
     fn from(ResumeArguments { folder, changes, .. }: ResumeArguments) -> Self {
         Self {
             scenario: ScenarioArguments { scenario: folder, changes },
             out: None,
             retry_failed: false,
+            recheck: false,
             format: None,
             jobs: None,
-            shard: None,
             slurm: false,
             sbatch_arg: Vec::new(),
         }
@@ -230,13 +243,13 @@ pub struct ScenarioArguments {
 
 #[derive(Args, Default)]
 pub struct Changes {
-    /// Use this seed in place of the scenario's, or as the first of a sweep's
+    /// Use this seed in place of the scenario's, or as the first of an experiment's
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Replace or add a value, as in --set agents.drone.count=50 (repeatable)
     #[arg(long, value_name = "PATH=YAML", value_parser = split_change)]
     pub set: Vec<(String, String)>,
-    /// Use at most this many threads [default: every core, or in a sweep 1]
+    /// Use at most this many threads [default: every core, or in an experiment 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }

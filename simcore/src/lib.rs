@@ -107,11 +107,16 @@ pub mod internal {
     pub use crate::check::difference::{Difference, TableRow};
     pub use crate::check::plan::CheckPlan;
     pub use crate::check::plan::case::Case;
+    pub use crate::check::plan::expectation::Expectations;
     pub use crate::files::{SetMember, sync_folder, write_atomically};
     pub use crate::plugin::library_set;
+    pub use crate::scenario::experiment::{
+        Change, Criterion, Experiment, Goal, Measurable, Measure, OverTime, Range, SECTIONS, Sweep,
+        Threshold, Titles, Tune, VARIANT, Variant,
+    };
     pub use crate::scenario::maps::file_set;
     pub use crate::scenario::paths::for_each_path;
-    pub use crate::scenario::sections::sweep::Sweep;
+    pub use crate::scenario::sections::varying::normalised;
     pub use crate::schema::expectation;
 
     /// The folder that this library was compiled from, for `dunlin new`.

@@ -3,11 +3,11 @@
 mod check;
 mod completions;
 mod diff;
+mod experiment;
 mod list;
 mod new;
 mod run;
 mod schema;
-mod sweep;
 mod validate;
 mod view;
 
@@ -24,12 +24,16 @@ pub fn dispatch(command: Command, plugin_paths: &[PathBuf], output: Output) -> R
     match command {
         Command::Run(arguments) => run::run(&arguments, &registry, output),
         Command::Resume(arguments) if results::is_of_sweep(&arguments.folder) && arguments.from.is_none() => {
-            sweep::sweep(&arguments.into(), plugin_paths, &registry, output)
+            experiment::resume(arguments, &registry, output)
         }
         Command::Resume(arguments) => run::resume(&arguments, &registry, output),
-        Command::Sweep(arguments) => sweep::sweep(&arguments, plugin_paths, &registry, output),
-        Command::SweepWorker => sweep::serve(registry),
-        Command::SweepShare { folder, shard } => sweep::run_slurm_task(&folder, shard, output),
+        Command::Sweep(arguments) => {
+            experiment::run("sweep", &arguments.experiment, arguments.shard, &registry, output)
+        }
+        Command::Threshold(arguments) => experiment::run("threshold", &arguments, None, &registry, output),
+        Command::Tune(arguments) => experiment::run("tune", &arguments, None, &registry, output),
+        Command::SweepWorker => experiment::serve(registry),
+        Command::SweepShare { folder, shard } => experiment::run_slurm_task(&folder, shard, output),
         Command::Check(arguments) => check::check(&arguments, &registry, output),
         Command::CheckWorker => check::serve(registry),
         Command::View(arguments) => view::view(arguments, &registry, output),

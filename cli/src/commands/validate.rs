@@ -1,10 +1,11 @@
 //! `dunlin validate`.
 
 use serde_json::json;
+use simcore::internal::SECTIONS;
 use simcore::space::Graph;
 use simcore::{Registry, SpaceKind};
 
-use super::{check, sweep};
+use super::{check, experiment};
 use crate::arguments::ScenarioArguments;
 use crate::failure::Failure;
 use crate::output::{Output, counted, place, rounded};
@@ -17,9 +18,12 @@ pub fn validate(arguments: &ScenarioArguments, registry: &Registry, output: Outp
     if !scenario.values()["check"].is_null() {
         check::validate(&scenario, &arguments.scenario, &registry)?;
     }
-    if !scenario.values()["sweep"].is_null() {
-        let of_combinations = sweep::validate(arguments, scenario, &registry)?;
-        warnings.extend(of_combinations.into_iter().filter(|warning| !run.warnings().contains(warning)));
+    for section in SECTIONS.into_iter().filter(|&section| !scenario.values()[section].is_null()) {
+        for warning in experiment::validate(section, arguments, scenario.clone(), &registry)? {
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
     }
     output.warn(&warnings);
 

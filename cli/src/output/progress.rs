@@ -41,9 +41,17 @@ impl Progress {
         Self(Some(bar.with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)))
     }
 
+    pub fn hidden() -> Self {
+        Self(None)
+    }
+
     pub fn count_one(&self) {
+        self.count(1);
+    }
+
+    pub fn count(&self, done: u64) {
         if let Some(bar) = &self.0 {
-            bar.inc(1);
+            bar.inc(done);
         }
     }
 

@@ -211,6 +211,10 @@ impl Copies {
         self.inputs.iter().map(|(written, copy)| (written.clone(), folder.join(copy.path()))).collect()
     }
 
+    pub fn original_libraries(&self) -> Vec<PathBuf> {
+        self.libraries.keys().cloned().collect()
+    }
+
     pub fn library_paths(&self, folder: &Path) -> Vec<PathBuf> {
         self.libraries.values().map(|copy| folder.join(copy.path())).collect()
     }

@@ -15,6 +15,11 @@ pub const UNFINISHED: &str = "unfinished.json";
 pub const CHECKPOINTS: &str = "checkpoints";
 
 pub const SWEEP_TABLES: [&str; 3] = ["runs", "summary", "paired"];
+pub const OVER_TIME: &str = "over_time";
+pub const THRESHOLD_TABLES: [&str; 3] = ["runs", "points", "thresholds"];
+pub const TUNE_TABLES: [&str; 2] = ["runs", "candidates"];
+pub const BEST: &str = "best.yaml";
+/// That of a threshold or a tuning has this name too.
 pub const SWEEP_PLAN: &str = "sweep.json";
 pub const JOURNALS: &str = "journals";
 pub const REPORT: &str = "report.html";

@@ -1,7 +1,7 @@
 //! Keeps two commands from writing to one folder at once. The system lifts a lock when its process ends.
 
 use std::fs::{self, File, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::layout::PRIVATE;
 use crate::failure::Failure;
@@ -30,12 +30,7 @@ impl Lock {
 
     /// The lock on one kind of work in the folder.
     pub fn named(folder: &Path, name: &str, access: Access, output: Output) -> Result<Self, Failure> {
-        let private = folder.join(PRIVATE);
-        let path = private.join(format!("{name}.lock"));
-        fs::create_dir_all(&private).map_err(Failure::writing(&path))?;
-        // On NFS, a shared lock needs the right to read and any other the right to write.
-        let opened = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let file = opened.map_err(Failure::writing(&path))?;
+        let (file, path) = open(folder, name)?;
         let locked = match access {
             Access::Exclusive => file.try_lock(),
             Access::Shared => file.try_lock_shared(),
@@ -57,4 +52,21 @@ impl Lock {
         }
         Ok(Self { _file: file })
     }
+
+    /// The lock on work that does no harm if it is done twice, unless someone else is known to hold it.
+    pub fn if_free(folder: &Path, name: &str) -> Result<Option<Self>, Failure> {
+        let (file, _) = open(folder, name)?;
+        let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        Ok((!is_taken).then_some(Self { _file: file }))
+    }
+}
+
+fn open(folder: &Path, name: &str) -> Result<(File, PathBuf), Failure> {
+    let private = folder.join(PRIVATE);
+    let path = private.join(format!("{name}.lock"));
+    fs::create_dir_all(&private).map_err(Failure::writing(&path))?;
+    // On NFS, a shared lock needs the right to read and any other the right to write.
+    let opened = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+    let file = opened.map_err(Failure::writing(&path))?;
+    Ok((file, path))
 }

@@ -34,6 +34,9 @@ pub struct Manifest {
     /// The side of the cells in the table of fields, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field_cell_side: Option<f64>,
+    /// If changed code has added runs: how many earlier ones it was first seen to repeat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rechecked: Option<u64>,
     /// All that Dunlin has written here or is about to, and so may replace.
     #[serde(default)]
     pub written: BTreeSet<String>,
@@ -51,6 +54,7 @@ impl Manifest {
             plugins: components.hashes()?,
             attributes: Vec::new(),
             field_cell_side: None,
+            rechecked: None,
             written: BTreeSet::new(),
         })
     }
@@ -65,7 +69,7 @@ impl Manifest {
         if manifest.version == 1 {
             // It had no list, and always the same files.
             if folder.join(SWEEP_PLAN).exists() {
-                manifest.list_sweep_files(true);
+                manifest.list_experiment_files(&SWEEP_TABLES, true);
             } else {
                 manifest.list_run_files();
             }
@@ -111,9 +115,9 @@ impl Manifest {
         self.written.contains(&self.format.file_name(table))
     }
 
-    pub fn list_sweep_files(&mut self, uses_slurm: bool) {
+    pub fn list_experiment_files(&mut self, tables: &[&str], uses_slurm: bool) {
         self.written.extend([MANIFEST, SCENARIO, SWEEP_PLAN, JOURNALS, REPORT].map(String::from));
-        self.written.extend(SWEEP_TABLES.map(|table| self.format.file_name(table)));
+        self.written.extend(tables.iter().map(|table| self.format.file_name(table)));
         if uses_slurm {
             self.written.extend([SLURM_SCRIPT, SLURM_JOB, SLURM_RUNS].map(String::from));
         }

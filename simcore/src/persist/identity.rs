@@ -116,7 +116,11 @@ fn same<T: PartialEq + Display>(what: &str, then: T, now: T) -> Result<(), Check
 }
 
 /// Refuses components that are not the saved ones, or later versions of them.
-pub(super) fn succeed(what: &str, then: &[ComponentIdentity], now: &[ComponentIdentity]) -> Result<(), CheckpointError> {
+pub(super) fn succeed(
+    what: &str,
+    then: &[ComponentIdentity],
+    now: &[ComponentIdentity],
+) -> Result<(), CheckpointError> {
     if then.len() == now.len() && now.iter().zip(then).all(|(now, then)| now.succeeds(then)) {
         return Ok(());
     }

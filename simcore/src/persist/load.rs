@@ -24,7 +24,8 @@ pub(crate) fn load(
     };
     let saved: Identity = sections.read(Section::IDENTITY)?;
     own.accept(&saved)?;
-    let saved_observers: Vec<ComponentIdentity> = sections.read_if_there(Section::OBSERVERS)?.unwrap_or_default();
+    let saved_observers: Vec<ComponentIdentity> =
+        sections.read_if_there(Section::OBSERVERS)?.unwrap_or_default();
     succeed("what is observed", &saved_observers, &observers(engine))?;
 
     let ClockRecord { now, tick, timers_fired } = sections.read(Section::CLOCK)?;

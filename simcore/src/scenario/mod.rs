@@ -2,6 +2,7 @@
 
 pub(crate) mod document;
 mod error;
+pub(crate) mod experiment;
 mod loader;
 pub(crate) mod maps;
 pub(crate) mod paths;
@@ -27,7 +28,6 @@ use crate::diagnostics::InputError;
 use crate::engine::execute::Execution;
 use crate::persist::Checkpoint;
 use crate::plugin::Registry;
-use crate::scenario::sections::sweep::Sweep;
 use crate::space::{Obstacle, Space};
 
 /// A scenario file, with any changes made to it. Nothing but its YAML is checked until it is started.
@@ -142,34 +142,6 @@ impl Scenario {
             Mistake::Untraced(error) => self.document.explain(error).into(),
             Mistake::Traced(error) => error,
         }
-    }
-
-    /// What its `sweep` section asks for.
-    #[doc(hidden)]
-    pub fn sweep(&self) -> Result<Sweep, FileError> {
-        let sweep = match &self.document.tree["sweep"] {
-            serde_json::Value::Null => {
-                Err(InputError::missing("sweep", "expected a mapping with `seeds` and `vary`"))
-            }
-            section => Sweep::read(section).map_err(|error| error.under("sweep")),
-        };
-        sweep.map_err(|error| self.document.explain(error))
-    }
-
-    /// The scenario with the values of one of a sweep's combinations.
-    #[doc(hidden)]
-    pub fn combination(&self, sweep: &Sweep, combination: usize) -> Result<Self, FileError> {
-        let mut scenario = self.clone();
-        for (path, value) in sweep.changes(combination) {
-            let listed = sweep
-                .axes
-                .iter()
-                .filter(|(own, _)| own == path)
-                .find_map(|(_, values)| values.iter().position(|other| other == value));
-            let home = ["sweep", "vary", path, &listed.unwrap_or(0).to_string()].map(String::from);
-            scenario.document.set_from(path, value, home.into())?;
-        }
-        Ok(scenario)
     }
 
     /// Like [`start`](Self::start), but goes on from a checkpoint of a run of this scenario. Only its

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
+use super::experiment::{SweepSection, ThresholdSection, TuneSection};
 use super::sections::file::File;
-use super::sections::sweep::SweepSection;
 use crate::export::schema_of;
 use crate::plugin::{Kind, Registry};
 use crate::robot::Sensors;
@@ -51,6 +51,8 @@ pub(super) fn schema(registry: &Registry) -> Value {
     keys["space"]["anyOf"] = json!([space]);
     keys["observe"]["items"] = objective.clone();
     keys["sweep"]["anyOf"] = section::<SweepSection>();
+    keys["threshold"]["anyOf"] = section::<ThresholdSection>();
+    keys["tune"]["anyOf"] = section::<TuneSection>();
     #[cfg(feature = "check")]
     {
         keys["check"]["anyOf"] = section::<super::sections::check::CheckSection>();

@@ -128,7 +128,7 @@ fn outdated_files(
     let earlier = Manifest::read(folder)?;
     if earlier.as_ref().is_some_and(Manifest::is_of_sweep) {
         return Err(Failure::input(format!(
-            "{shown} holds a sweep, which a run never replaces; choose another folder"
+            "{shown} holds a sweep or another experiment, which a run never replaces; choose another folder"
         )));
     }
     let mut outdated: Vec<String> = earlier.iter().flat_map(|earlier| earlier.written.clone()).collect();

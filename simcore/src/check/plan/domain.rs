@@ -45,8 +45,8 @@ impl Domain {
                 )));
             }
         };
-        let from = read_end("from", &from)?;
-        let to = read_end("to", &to)?;
+        let from = Quantity::read_end("from", &from)?;
+        let to = Quantity::read_end("to", &to)?;
         if from.number > to.number {
             return Err(InputError::new("the range is empty: `to` is less than `from`"));
         }
@@ -88,16 +88,6 @@ impl Domain {
                 let number = decimal.parse().unwrap_or(from).clamp(from, to);
                 Quantity { number, is_time }.into()
             }
-        }
-    }
-}
-
-fn read_end(key: &str, value: &Value) -> Result<Quantity, InputError> {
-    match Quantity::read(value) {
-        Some(end) if end.number.abs() <= 1e15 => Ok(end),
-        _ => {
-            let problem = format!("expected a duration, or a number within ±1e15, found {}", shown(value));
-            Err(InputError::at(key, problem))
         }
     }
 }

@@ -1,16 +1,72 @@
-//! Turns an entry of `expect` into a property.
+//! Turns the entries of `expect` into properties, and follows those through a run.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::condition::Condition;
-use crate::check::monitor::{Property, When};
+use crate::check::finding::Finding;
+use crate::check::monitor::{Monitor, Property, When};
 use crate::diagnostics::InputError;
+use crate::engine::error::RunError;
 use crate::scenario::sections::check::{Expectation, Within};
+use crate::scenario::{Run, Scenario, ScenarioError};
 use crate::values::{Duration, Time};
+
+/// What must hold in one run.
+pub struct Expectations(Vec<Property<Condition>>);
+
+fn summary_of(run: &Run) -> Result<Value, RunError> {
+    Ok(json!(run.summary()?))
+}
+
+impl Expectations {
+    /// Those of a [`Threshold`](crate::internal::Threshold), for a run of this scenario that has not begun.
+    pub fn of_threshold(expect: &[Value], scenario: &Scenario, run: &Run) -> Result<Self, ScenarioError> {
+        let entries: Vec<Expectation> = crate::schema::read(&mut expect.into())
+            .map_err(|error| scenario.document.explain(error.under_path("threshold.expect")))?;
+        Self::resolve(&entries, "threshold", scenario, run)
+    }
+
+    /// `section` is the one that has the entries.
+    pub(super) fn resolve(
+        entries: &[Expectation],
+        section: &str,
+        scenario: &Scenario,
+        run: &Run,
+    ) -> Result<Self, ScenarioError> {
+        let summary = summary_of(run)?;
+        let tick = run.world().clock().tick_length();
+        let mut properties = Vec::new();
+        for (nth, expected) in entries.iter().enumerate() {
+            let explain = |error: InputError| {
+                scenario.document.explain(error.under(nth).under("expect").under(section))
+            };
+            properties.push(expected.resolve(&summary, tick, run.end()).map_err(explain)?);
+        }
+        Ok(Self(properties))
+    }
+
+    /// Advances the run until one of them is broken, or to its end.
+    pub fn first_broken(&self, run: &mut Run) -> Result<Option<Finding>, RunError> {
+        let mut monitor = Monitor::new(&self.0);
+        while run.stopped_by().is_none() {
+            let is_last = run.advance()?.is_some();
+            // A summary is costly, and many states need none.
+            let mut summary = None;
+            let observed = monitor.observe(run.world(), is_last, |condition| {
+                let summary = summary.get_or_insert_with(|| summary_of(run).unwrap_or_default());
+                condition.evaluate(summary)
+            });
+            if let Err(finding) = observed {
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
+    }
+}
 
 impl Expectation {
     /// The property that it states about a run with this summary, tick length and end.
-    pub(super) fn resolve(
+    fn resolve(
         &self,
         summary: &Value,
         tick: Option<Duration>,

@@ -1,10 +1,9 @@
 //! Runs one case, and finds what does not hold in it.
 
+use super::CheckPlan;
 use super::case::Case;
-use super::{CheckPlan, summary_of};
 use crate::check::finding::Finding;
 use crate::check::laws::check_determinism;
-use crate::check::monitor::Monitor;
 use crate::plugin::Registry;
 use crate::scenario::ScenarioError;
 use crate::scenario::document::FileError;
@@ -20,20 +19,9 @@ impl CheckPlan {
     }
 
     fn run_case(&self, case: &mut Case, registry: &Registry) -> Result<Option<Finding>, ScenarioError> {
-        let (scenario, properties) = self.prepare(case, registry)?;
+        let (scenario, expectations) = self.prepare(case, registry)?;
         let mut run = scenario.start(registry)?;
-        let mut monitor = Monitor::new(&properties);
-        let mut broken_property = None;
-        while run.stopped_by().is_none() && broken_property.is_none() {
-            let is_last = run.advance()?.is_some();
-            // A summary is costly, and many states need none.
-            let mut summary = None;
-            let observed = monitor.observe(run.world(), is_last, |condition| {
-                let summary = summary.get_or_insert_with(|| summary_of(&run).unwrap_or_default());
-                condition.evaluate(summary)
-            });
-            broken_property = observed.err();
-        }
+        let broken_property = expectations.first_broken(&mut run)?;
 
         let make = |execution| {
             let run = scenario.clone().execution(execution).start(registry).map_err(as_finding)?;

@@ -4,7 +4,7 @@ mod additions;
 pub(crate) mod case;
 mod condition;
 mod domain;
-mod expectation;
+pub(crate) mod expectation;
 mod judge;
 mod report;
 mod shrink;
@@ -13,22 +13,21 @@ use std::collections::BTreeSet;
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::finding::Finding;
 use super::laws::single_threaded;
-use super::monitor::Property;
 use crate::diagnostics::{self, InputError};
 use crate::plugin::Registry;
 use crate::scenario::document::FileError;
 use crate::scenario::sections::check::CheckSection;
 use crate::scenario::sections::varying::is_fixed;
-use crate::scenario::{Run, Scenario, ScenarioError};
+use crate::scenario::{Scenario, ScenarioError};
 use crate::schema;
 use crate::values::{Duration, Random, SpaceKind};
 use case::{Case, cases};
-use condition::Condition;
 use domain::Domain;
+use expectation::Expectations;
 
 /// What a scenario's `check` section asks for. Only the methods that take a registry run plugins' code.
 pub struct CheckPlan {
@@ -36,10 +35,6 @@ pub struct CheckPlan {
     section: CheckSection,
     /// A path comes before those inside it.
     domains: Vec<(String, Domain)>,
-}
-
-fn summary_of(run: &Run) -> Result<Value, ScenarioError> {
-    Ok(json!(run.summary()?))
 }
 
 impl CheckPlan {
@@ -162,7 +157,8 @@ impl CheckPlan {
     /// The cases that are simpler in one way, the greatest gains first.
     pub fn simpler(&self, case: &Case) -> Vec<Case> {
         let with_all = self.varied(&Case { dropped_faults: BTreeSet::new(), ..case.clone() });
-        let own_faults = with_all.ok().and_then(|scenario| scenario.values()["faults"].as_array().map(Vec::len));
+        let own_faults =
+            with_all.ok().and_then(|scenario| scenario.values()["faults"].as_array().map(Vec::len));
         case.simpler(&self.domains(), own_faults.unwrap_or(0))
     }
 
@@ -180,7 +176,9 @@ impl CheckPlan {
         }
         if let Some(Value::Array(faults)) = scenario.document.tree.get_mut("faults") {
             let numbered = std::mem::take(faults).into_iter().enumerate();
-            faults.extend(numbered.filter(|(nth, _)| !case.dropped_faults.contains(nth)).map(|(_, fault)| fault));
+            faults.extend(
+                numbered.filter(|(nth, _)| !case.dropped_faults.contains(nth)).map(|(_, fault)| fault),
+            );
         }
         scenario.document.tree["seed"] = case.seed.into();
         scenario.execution(single_threaded());
@@ -197,7 +195,7 @@ impl CheckPlan {
         &self,
         case: &mut Case,
         registry: &Registry,
-    ) -> Result<(Scenario, Vec<Property<Condition>>), ScenarioError> {
+    ) -> Result<(Scenario, Expectations), ScenarioError> {
         let mut scenario = self.varied(case)?;
         let plain = scenario.start(registry)?;
         let world = plain.world();
@@ -223,7 +221,7 @@ impl CheckPlan {
             );
             return Err(self.scenario.document.explain(unknown).into());
         }
-        let properties = self.properties(&plain)?;
+        let expectations = Expectations::resolve(&self.section.expect, "check", &self.scenario, &plain)?;
         additions::add_obstacles(case, &mut scenario, world.space().bounds(), registry);
         if let Some(faults) = &self.section.faults {
             additions::add_faults(case, &mut scenario, faults, &plain);
@@ -232,19 +230,6 @@ impl CheckPlan {
         if let Some(cut) = case.cut {
             additions::cut_short(&mut scenario, cut, &plain);
         }
-        Ok((scenario, properties))
-    }
-
-    fn properties(&self, run: &Run) -> Result<Vec<Property<Condition>>, ScenarioError> {
-        let summary = summary_of(run)?;
-        let tick = run.world().clock().tick_length();
-        let mut properties = Vec::new();
-        for (nth, expected) in self.section.expect.iter().enumerate() {
-            let explain = |error: InputError| {
-                self.scenario.document.explain(error.under(nth).under_path("check.expect"))
-            };
-            properties.push(expected.resolve(&summary, tick, run.end()).map_err(explain)?);
-        }
-        Ok(properties)
+        Ok((scenario, expectations))
     }
 }

@@ -8,6 +8,7 @@ use super::CheckPlan;
 use super::case::Case;
 use crate::check::finding::Finding;
 use crate::scenario::document;
+use crate::scenario::experiment::SECTIONS;
 use crate::scenario::paths::for_each_path;
 
 impl CheckPlan {
@@ -18,7 +19,7 @@ impl CheckPlan {
         values["check"] = self.section_for(finding);
         values["plugins"] = json!(plugins);
         if let Some(keys) = values.as_object_mut() {
-            keys.retain(|key, value| key != "sweep" && *value != json!([]));
+            keys.retain(|key, value| !SECTIONS.contains(&key.as_str()) && *value != json!([]));
         }
         document::print(&values)
     }

@@ -127,7 +127,8 @@ impl Fault {
             Action::Kill(party) => (Harm::Kill, party),
             Action::Impair(impairment, party) => (Harm::Impair(impairment), party),
             Action::Reconnect(_) | Action::Partition(_) | Action::Jam { .. } => {
-                let problem = "only `disconnect`, `kill`, `stuck` and `blind` strike at a rate; give this one an `at`";
+                let problem =
+                    "only `disconnect`, `kill`, `stuck` and `blind` strike at a rate; give this one an `at`";
                 return Err(InputError::of_key("rate", problem));
             }
         };

@@ -150,7 +150,7 @@ impl Document {
             self.homes.iter().rev().find(|(path, _)| error.path.starts_with(path) || is_astray(path))
         {
             error.path = if is_astray(path) && error.blames_key {
-                home[..home.len() - 1].into()
+                home[..home.len().saturating_sub(1)].into()
             } else {
                 [home, error.path.get(path.len()..).unwrap_or_default()].concat()
             };
@@ -211,6 +211,13 @@ fn keys_of(path: &str) -> Result<Vec<String>, &'static str> {
         path.replace('[', ".").replace(']', "").split('.').map(|key| key.trim().into()).collect();
     let is_sound = !keys.iter().any(String::is_empty) && keys.len() <= yaml::DEEPEST;
     is_sound.then_some(keys).ok_or("expected keys joined by dots, as in `agents.drone.count`")
+}
+
+/// The value at a dotted path.
+pub(crate) fn value_at<'v>(tree: &'v Value, path: &str) -> Option<&'v Value> {
+    let inner =
+        |node: &'v Value, key: &String| node.get(key).or_else(|| node.get(key.parse::<usize>().ok()?));
+    keys_of(path).ok()?.iter().try_fold(tree, inner)
 }
 
 /// The value under a key, which is added if it is missing.

@@ -14,8 +14,8 @@ use crate::scenario::paths::for_each_path;
 type Settings = BTreeMap<String, String>;
 
 /// Top-level keys that decide no state and no row.
-const MAY_CHANGE: [&str; 8] =
-    ["name", "version", "plugins", "stop", "checkpoint", "limits", "sweep", "check"];
+const MAY_CHANGE: [&str; 10] =
+    ["name", "version", "plugins", "stop", "checkpoint", "limits", "sweep", "threshold", "tune", "check"];
 
 impl Run {
     /// Every value that decides the states or the rows.

@@ -89,6 +89,12 @@ pub(crate) struct File {
     #[serde(rename = "sweep")]
     _sweep: Option<Value>,
     /// Ignored by a single run.
+    #[serde(rename = "threshold")]
+    _threshold: Option<Value>,
+    /// Ignored by a single run.
+    #[serde(rename = "tune")]
+    _tune: Option<Value>,
+    /// Ignored by a single run.
     #[serde(rename = "check")]
     _check: Option<Value>,
 }

@@ -11,5 +11,4 @@ pub(crate) mod population;
 pub(crate) mod record;
 pub(crate) mod space;
 mod start;
-pub(crate) mod sweep;
 pub(crate) mod varying;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use simcore::internal::SECTIONS;
 use simcore::scenario::{Run, Scenario};
 use simcore::{Agents, Duration, Fault, Time};
 
@@ -66,7 +67,7 @@ impl Interventions {
         values["stop"] =
             json!({ "time": clock.now() - Time::ZERO, "on_objective": values["stop"]["on_objective"] });
         if let Some(keys) = values.as_object_mut() {
-            keys.retain(|key, _| key != "sweep" && key != "check");
+            keys.retain(|key, _| !SECTIONS.contains(&key.as_str()) && key != "check");
         }
         let yaml = Scenario::from_values(values, "").to_yaml();
         json!({ "yaml": yaml, "tick": clock.tick(), "digest": run.world().digest().ok() })

@@ -1,0 +1,166 @@
+//! A sweep's answer, in sentences that its intervals support.
+
+use simcore::internal::Measure;
+
+use super::Report;
+use super::lead::Standing;
+use crate::commands::experiment::report::{estimate_in_words, listed};
+use crate::output::{counted, rounded};
+
+/// A sentence names no more than this many in a list.
+const MOST_NAMED: usize = 4;
+
+impl Report<'_> {
+    pub fn answer(&self) -> Vec<String> {
+        let Self { tallies, lead, labels, .. } = self;
+        if tallies.combinations.iter().all(|tally| tally.ok == 0) {
+            return vec!["Every run failed, so there is no answer.".into()];
+        }
+        let title = labels.names.measure(&lead.goal.measure);
+        let mut sentences = Vec::new();
+        if tallies.has_objective && !tallies.has_met_objective() {
+            sentences.push("No run met the objective.".into());
+        }
+        sentences.push(match (&lead.standings[..], tallies.constant(&lead.goal.measure)) {
+            (_, Some(None)) => format!("No run has a value of {title}."),
+            ([only], _) if only.others.is_empty() => self.of_one(only.best),
+            (_, Some(Some(value))) => {
+                format!("The runs do not differ in {title}, which is {} in all.", rounded(value))
+            }
+            ([only], _) => self.of_one_standing(only),
+            _ => self.of_conditions(),
+        });
+        if !lead.is_directed && labels.sweep.combinations() > 1 {
+            sentences.push("The scenario does not say what is better; `sweep.measure` would.".into());
+        }
+        sentences
+    }
+
+    fn superlative(&self) -> String {
+        let goal = &self.lead.goal;
+        match (&goal.measure, goal.is_maximised) {
+            (Measure::Time, false) => "is fastest".into(),
+            (Measure::Success, true) => "succeeds most often".into(),
+            (measure, true) => format!("has the highest {}", self.labels.names.measure(measure)),
+            (measure, false) => format!("has the lowest {}", self.labels.names.measure(measure)),
+        }
+    }
+
+    /// What the lead measure is called in a sentence, and a combination's value of it.
+    fn value_in_words(&self, combination: usize) -> [String; 2] {
+        let measure = &self.lead.goal.measure;
+        let title = self.labels.names.measure(measure);
+        let (title, unit) = match measure {
+            Measure::Time => ("restricted mean time".into(), " s"),
+            Measure::Success => (title, ""),
+            _ if self.labels.names.has_title(measure) || title.contains("mean") => (title, ""),
+            _ => (format!("mean {title}"), ""),
+        };
+        [title, estimate_in_words(self.tallies.estimate(combination, measure), unit)]
+    }
+
+    fn of_one(&self, combination: usize) -> String {
+        let tally = &self.tallies.combinations[combination];
+        let [title, value] = self.value_in_words(combination);
+        let met = tally.objective.as_ref().filter(|objective| objective.met > 0);
+        let met = met.map_or(String::new(), |objective| {
+            format!("{} of {} met the objective. ", objective.met, counted(tally.runs(), "run"))
+        });
+        format!("{met}The {title} is {value}.")
+    }
+
+    fn of_one_standing(&self, standing: &Standing) -> String {
+        if !standing.is_ranked {
+            return "The combinations stop at different times, so how they meet the objective cannot rank them.".into();
+        }
+        let name = |combination| {
+            let label = self.labels.of(combination, &self.lead.contenders);
+            if label.contains(", ") { format!("“{label}”") } else { label }
+        };
+        let close = standing.others.iter().filter(|rival| !rival.is_behind);
+        let close: Vec<String> = close.map(|rival| name(rival.combination)).collect();
+        let doubt = match close.len() {
+            0 => String::new(),
+            count if count == standing.others.len() && count > 1 => {
+                ", but cannot be told from any other".into()
+            }
+            _ => format!(", but cannot be told from {}", listed(&close, MOST_NAMED, "or")),
+        };
+        let has_value = |&combination: &usize| {
+            self.tallies.estimate(combination, &self.lead.goal.measure).value.is_some()
+        };
+        let [title, own] = self.value_in_words(standing.best);
+        let against = standing.members().skip(1).filter(has_value).last().map_or(String::new(), |last| {
+            let place = if standing.others.len() > 1 { "the last, " } else { "" };
+            format!(", against {} for {place}{}", self.value_in_words(last)[1], name(last))
+        });
+        format!("{} {}{doubt}. Its {title} is {own}{against}.", name(standing.best), self.superlative())
+    }
+
+    /// Who wins under which conditions.
+    fn of_conditions(&self) -> String {
+        let Self { lead, labels, .. } = self;
+        let mut wins: Vec<(String, Vec<usize>)> = Vec::new();
+        let mut undecided = Vec::new();
+        for (nth, standing) in lead.standings.iter().enumerate() {
+            match standing.winner().map(|winner| labels.of(winner, &lead.contenders)) {
+                None => undecided.push(nth),
+                Some(name) if let Some((_, won)) = wins.iter_mut().find(|(known, _)| *known == name) => {
+                    won.push(nth)
+                }
+                Some(name) => wins.push((name, vec![nth])),
+            }
+        }
+        wins.sort_by_key(|(_, won)| std::cmp::Reverse(won.len()));
+        let clause = |(nth, (name, won)): (usize, &(String, Vec<usize>))| {
+            let verb = if nth == 0 { format!(" {}", self.superlative()) } else { String::new() };
+            format!("{name}{verb} {}", self.conditions_in_words(won))
+        };
+        let clauses: Vec<String> = wins.iter().enumerate().take(MOST_NAMED).map(clause).collect();
+        let mut sentences = Vec::new();
+        if !clauses.is_empty() {
+            let more = if wins.len() > MOST_NAMED { "; and others elsewhere" } else { "" };
+            sentences.push(format!("{}{more}.", clauses.join("; ")));
+        }
+        if !undecided.is_empty() {
+            let place = self.conditions_in_words(&undecided);
+            sentences.push(if clauses.is_empty() {
+                format!("{}, the runs do not show which {}.", capitalised(&place), self.superlative())
+            } else {
+                format!("The runs show no clear first {place}.")
+            });
+        }
+        sentences.join(" ")
+    }
+
+    /// "at loss 0 to 0.5 and 0.9" for these standings, or where that is too much, how many they are.
+    fn conditions_in_words(&self, standings: &[usize]) -> String {
+        let Self { lead, labels, .. } = self;
+        let conditions = labels.other_than(&lead.contenders);
+        let paths: Vec<String> =
+            conditions.iter().map(|&axis| labels.names.short(labels.path(axis))).collect();
+        let paths = listed(&paths, usize::MAX, "and");
+        let all = lead.standings.len();
+        if standings.len() == all {
+            return format!("at every setting of {paths} that was tried");
+        }
+        if let [axis] = conditions[..] {
+            let value = |nth: usize| labels.value(lead.standings[nth].best, axis);
+            let is_ordered = labels.numbers[axis].as_ref().is_some_and(|(numbers, _)| numbers.is_sorted());
+            let in_words = |stretch: &[usize]| match stretch {
+                [first, _, .., last] => vec![format!("{} to {}", value(*first), value(*last))],
+                _ => stretch.iter().copied().map(value).collect(),
+            };
+            let stretches: Vec<String> =
+                standings.chunk_by(|a, b| is_ordered && a + 1 == *b).flat_map(in_words).collect();
+            if stretches.len() <= MOST_NAMED {
+                return format!("at {paths} {}", listed(&stretches, MOST_NAMED, "and"));
+            }
+        }
+        format!("at {} of the {all} settings of {paths}", standings.len())
+    }
+}
+
+fn capitalised(text: &str) -> String {
+    text[..1].to_uppercase() + &text[1..]
+}

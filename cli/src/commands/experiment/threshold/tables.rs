@@ -1,0 +1,83 @@
+//! The tables of a threshold's runs, of the values that were tried, and of the answer.
+
+use std::collections::BTreeSet;
+
+use simcore::internal::{Threshold, VARIANT};
+
+use super::probing::Point;
+use super::{Found, batch, rival};
+use crate::commands::experiment::report::Names;
+use crate::commands::experiment::search::{Results, Rows, cell_of, column_of};
+use crate::commands::experiment::statistics::rate;
+use crate::failure::Failure;
+use crate::tables::ColumnType::{Count, Flag, Number, Text};
+use crate::tables::{Cell, columns};
+
+pub fn write(
+    threshold: &Threshold,
+    found: &[Found],
+    names: &Names,
+    results: &mut Results,
+) -> Result<(), Failure> {
+    let leading =
+        [columns(Text, [VARIANT]), vec![column_of(&threshold.range)], columns(Text, ["stage"])].concat();
+    let points = || found.iter().flat_map(|found| found.points.iter().map(|point| (found.variant, point)));
+
+    let mut settings = Vec::new();
+    let mut rivals_runs = BTreeSet::new();
+    for (variant, point) in points() {
+        // Variants that are run at one value on the same seeds share their rival's runs.
+        let rival = rival(threshold)
+            .filter(|_| rivals_runs.insert((point.number.to_bits(), point.seeds.start, point.seeds.end)));
+        for variant in [variant].into_iter().chain(rival) {
+            let label = label(threshold, variant, point, names);
+            settings.push(Rows {
+                label,
+                leading: cells(threshold, variant, point),
+                batch: batch(threshold, variant, point),
+            });
+        }
+    }
+    results.write_runs(leading.clone(), &settings)?;
+
+    let counts =
+        [leading, columns(Count, ["runs", "successes", "failed"]), columns(Number, ["share", "low", "high"])];
+    let row = |(variant, point): (usize, &Point)| {
+        let mut row = cells(threshold, variant, point);
+        row.extend([point.runs(), point.successes, point.failed].map(Cell::Count));
+        row.extend(rate(point.successes, point.runs()).parts().map(Cell::from));
+        row
+    };
+    results.write_table("points", counts.concat(), points().map(row))?;
+
+    let answers = [
+        columns(Text, [VARIANT]),
+        columns(Number, ["estimate", "low", "high"]),
+        columns(Text, ["holds"]),
+        columns(Flag, ["monotone"]),
+    ];
+    let rows = found.iter().map(|found| {
+        let mut row = vec![found.name.as_deref().map_or(Cell::Empty, Cell::Text)];
+        row.extend(found.finding.as_estimate().parts().map(Cell::from));
+        row.extend([
+            found.holds().map_or(Cell::Empty, Cell::Text),
+            Cell::Flag(found.finding.reversal.is_none()),
+        ]);
+        row
+    });
+    results.write_table("thresholds", answers.concat(), rows)
+}
+
+fn cells<'t>(threshold: &'t Threshold, variant: usize, point: &Point) -> Vec<Cell<'t>> {
+    vec![
+        threshold.variants.get(variant).map_or(Cell::Empty, |variant| Cell::Text(&variant.name)),
+        cell_of(&threshold.range, point.number),
+        Cell::Text(if point.is_pilot { "pilot" } else { "test" }),
+    ]
+}
+
+pub fn label(threshold: &Threshold, variant: usize, point: &Point, names: &Names) -> String {
+    let range = &threshold.range;
+    let name = threshold.variants.get(variant).map_or(String::new(), |variant| format!("{}, ", variant.name));
+    format!("{name}{} {}", names.short(&range.path), Names::value(&range.value(point.number)))
+}

@@ -1,0 +1,157 @@
+//! `dunlin tune`.
+
+mod optimiser;
+mod report;
+mod scoring;
+mod tables;
+
+use std::ops::Range;
+
+use serde_json::{Map, Value, json};
+use simcore::internal::Tune;
+
+use super::execution::{Halt, Rounds};
+use super::report::Names;
+use super::search::{Results, Search};
+use super::status::Answer;
+use crate::failure::Failure;
+use optimiser::{Optimiser, Shares};
+use scoring::{Candidate, Stage, score};
+
+const FINALISTS: u64 = 4;
+const MOST_GENERATIONS: u64 = 200;
+
+/// How the runs are shared out: a fifth confirm, a tenth choose the winner, and the rest search.
+struct Budget {
+    population: u64,
+    generations: u64,
+    /// These three are for each candidate.
+    search_seeds: u64,
+    playoff_seeds: u64,
+    confirmation_seeds: u64,
+}
+
+impl Budget {
+    fn of(tune: &Tune) -> Self {
+        let paths = tune.ranges.len() as u64;
+        // Hansen's rule, but no fewer than noise calls for.
+        let population = (4 + (3.0 * (paths as f64).ln()) as u64).max(8);
+        let confirmation_seeds = tune.runs / 10;
+        let playoff_seeds = tune.runs / 10 / FINALISTS;
+        let left = tune.runs - 2 * confirmation_seeds - FINALISTS * playoff_seeds;
+        let search_seeds = (left / population / (12 + 6 * paths)).max(1);
+        let generations = (left / population / search_seeds).min(MOST_GENERATIONS);
+        Self { population, generations, search_seeds, playoff_seeds, confirmation_seeds }
+    }
+}
+
+pub struct Tuning {
+    /// Those of the search and of the playoff, in the order in which they were run.
+    candidates: Vec<Candidate>,
+    winner: Candidate,
+    /// The scenario as it is.
+    baseline: Candidate,
+}
+
+impl Search for Tune {
+    type Findings = Tuning;
+
+    fn most_runs(&self) -> u64 {
+        self.runs
+    }
+
+    fn find(&self, rounds: &mut Rounds) -> Result<Tuning, Halt> {
+        let budget = Budget::of(self);
+        let mut next_seed = self.first_seed;
+        let mut fresh = |count: u64| -> Range<u64> {
+            next_seed += count;
+            next_seed - count..next_seed
+        };
+        let mut optimiser = Optimiser::new(start(self), budget.population as usize, self.first_seed);
+        let mut candidates = Vec::new();
+        let mut means = Vec::new();
+        let (_, mut places) = optimiser.ask();
+        for generation in 1..=budget.generations {
+            let settings = places.iter().map(|place| Some(numbers_at(self, place))).collect();
+            let scored =
+                score(self, Stage::Generation(generation), settings, fresh(budget.search_seeds), rounds)?;
+            optimiser.tell(&scored.iter().map(|candidate| candidate.cost(&self.goal)).collect::<Vec<_>>());
+            candidates.extend(scored);
+            let (mean, next_places) = optimiser.ask();
+            means.push(mean);
+            places = next_places;
+        }
+
+        let finalists = finalists(self, &means, &candidates);
+        let playoff = score(self, Stage::Playoff, finalists, fresh(budget.playoff_seeds), rounds)?;
+        let settings = vec![best_of(self, &playoff), None];
+        candidates.extend(playoff);
+        let mut confirmed =
+            score(self, Stage::Confirmation, settings, fresh(budget.confirmation_seeds), rounds)?;
+        Ok(Tuning { candidates, baseline: confirmed.remove(1), winner: confirmed.remove(0) })
+    }
+
+    fn write(&self, tuning: &Tuning, results: &mut Results) -> Result<Answer, Failure> {
+        let Tuning { winner, baseline, .. } = tuning;
+        let names = Names::of(&results.study.plan.experiment);
+        results.study.save_best(&winner.batch.changes)?;
+        tables::write(self, tuning, results)?;
+        let sentences = report::write(self, tuning, &names, results)?;
+
+        let ranges = self.ranges.iter().zip(winner.numbers.iter().flatten());
+        let best: Map<String, Value> =
+            ranges.map(|(range, &number)| (range.path.clone(), range.value(number))).collect();
+        let mut facts = Map::from_iter([("best".into(), best.into())]);
+        let estimates = [
+            (["score", "low", "high"], winner.score(&self.goal.measure)),
+            (["baseline", "baseline_low", "baseline_high"], baseline.score(&self.goal.measure)),
+            (["gain", "gain_low", "gain_high"], winner.gain_over(baseline, &self.goal)),
+        ];
+        for (keys, estimate) in estimates {
+            facts.extend(keys.into_iter().zip(estimate.parts()).map(|(key, part)| (key.into(), json!(part))));
+        }
+        Ok(Answer { sentences, facts })
+    }
+}
+
+/// The scenario's own value where that lies within its range, and else the middle.
+fn start(tune: &Tune) -> Shares {
+    let ranges = tune.ranges.iter().zip(&tune.own_values);
+    ranges
+        .map(|(range, own)| {
+            own.filter(|&own| range.from < own && own < range.to).map_or(0.5, |own| range.share_of(own))
+        })
+        .collect()
+}
+
+fn numbers_at(tune: &Tune, place: &Shares) -> Vec<f64> {
+    tune.ranges.iter().zip(place).map(|(range, &share)| range.at(share)).collect()
+}
+
+/// The first of those that cost least.
+fn best_of(tune: &Tune, candidates: &[Candidate]) -> Option<Vec<f64>> {
+    let better = |a: &'_ Candidate, b: &'_ Candidate| b.cost(&tune.goal) < a.cost(&tune.goal);
+    candidates.iter().reduce(|a, b| if better(a, b) { b } else { a })?.numbers.clone()
+}
+
+/// The last mean suits a search that was still on its way, and an average of means one that noise moves about.
+/// The best single candidates are for a peak that the search has passed by, or a wall of failures beside it.
+fn finalists(tune: &Tune, means: &[Shares], candidates: &[Candidate]) -> Vec<Option<Vec<f64>>> {
+    let late = &means[means.len() * 2 / 3..];
+    let average = (0..tune.ranges.len())
+        .map(|axis| late.iter().map(|mean| mean[axis]).sum::<f64>() / late.len() as f64);
+    let of_last_generation = &candidates[candidates.len() - candidates.len() / means.len()..];
+    let all = [
+        Some(numbers_at(tune, &average.collect())),
+        means.last().map(|mean| numbers_at(tune, mean)),
+        best_of(tune, of_last_generation),
+        best_of(tune, candidates),
+    ];
+    let mut distinct = Vec::new();
+    for numbers in all {
+        if !distinct.contains(&numbers) {
+            distinct.push(numbers);
+        }
+    }
+    distinct
+}
