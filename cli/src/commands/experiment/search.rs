@@ -1,9 +1,11 @@
 //! What thresholds and tunings share: a search in rounds, here or on Slurm, and its table of runs.
 
+use std::collections::{HashMap, HashSet};
+
 use simcore::internal::Range;
 
 use super::execution::slurm::{self, Assignment};
-use super::execution::{Batch, Halt, Rounds, Trial, Workers};
+use super::execution::{Batch, Halt, Rounds, Trial, Workers, key_of};
 use super::report::{Block, Page, failed_runs};
 use super::run_columns::RunColumns;
 use super::setup::Study;
@@ -138,9 +140,13 @@ impl Results<'_, '_> {
         let has_expectations = !self.study.plan.expect().is_empty();
         leading.extend(has_expectations.then(|| ("held".into(), ColumnType::Flag)));
         let columns = RunColumns::new(leading, self.metrics_of(settings)?);
+        // Batches may share runs: candidates that are rounded to the same values, or a rival of several variants.
+        let mut written: HashMap<String, HashSet<u64>> = HashMap::new();
         Table::replace(&self.study.folder, "runs", self.format, columns.all.clone(), |table| {
             for Rows { label, leading, batch } in settings {
-                for (seed, outcome) in batch.seeds.clone().zip(self.rounds.outcomes(batch)?) {
+                let seeds = written.entry(key_of(&batch.changes)).or_default();
+                let runs = batch.seeds.clone().zip(self.rounds.outcomes(batch)?);
+                for (seed, outcome) in runs.filter(|&(seed, _)| seeds.insert(seed)) {
                     let held = outcome
                         .as_ref()
                         .ok()

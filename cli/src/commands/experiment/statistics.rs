@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde::Serialize;
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
-pub const TAIL: f64 = 0.025;
+const TAIL: f64 = 0.025;
 /// The normal quantile of `1 - TAIL`.
 const Z: f64 = 1.959_963_984_540_054;
 
@@ -103,9 +103,12 @@ fn students_t(degrees: u64) -> f64 {
         // It takes a search, and nearly all means of a sweep are of the same number of runs.
         static LAST: Cell<(u64, f64)> = const { Cell::new((0, 0.0)) };
     }
-    if degrees > 100_000 {
-        // The search loses its way among millions, and here Fisher's expansion is right to nine places.
-        return Z + (Z * Z * Z + Z) / (4.0 * degrees as f64);
+    if degrees > 1000 {
+        // The search loses digits and then its way as they grow, and here Fisher's expansion has eight places.
+        let degrees = degrees as f64;
+        let first = (Z.powi(3) + Z) / 4.0;
+        let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0;
+        return Z + first / degrees + second / (degrees * degrees);
     }
     if LAST.get().0 != degrees {
         let distribution = StudentsT::new(0.0, 1.0, degrees as f64).expect("there is a degree of freedom");
@@ -178,9 +181,8 @@ mod tests {
         assert_is(rate(0, 20), [0.0, 0.0, 0.161_125]);
         let mean = Mean::from_iter([3.0, 1.0, 4.0, 1.0, 5.0, 9.0, 2.0, 6.0]);
         assert_is(mean.estimate(), [3.875, 1.577_300, 6.172_700]);
-        for (degrees, quantile) in [(100_000, 1.959_987_7), (100_001, 1.959_987_7), (99_999_999, 1.959_964_0)]
-        {
-            assert!((students_t(degrees) - quantile).abs() < 1e-6, "{degrees}");
+        for (degrees, quantile) in [(1000, 1.962_339_08), (1001, 1.962_336_71), (100_000, 1.959_987_71)] {
+            assert!((students_t(degrees) - quantile).abs() < 1e-8, "{degrees}");
         }
     }
 

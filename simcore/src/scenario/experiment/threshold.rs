@@ -129,15 +129,12 @@ impl Threshold {
         if let Criterion::Success(share) = self.criterion { share } else { 0.5 }
     }
 
-    /// With fewer runs at one value, no outcome would show on which side of the threshold it lies.
-    pub fn fewest_runs_at_a_value(share: f64) -> u64 {
-        (libm::log(0.025) / libm::log(share.max(1.0 - share))).ceil().abs() as u64
-    }
-
-    /// The pilot takes a third of the runs, and the rest must do for four values.
+    /// Only a long series of like outcomes shows on which side of an extreme share a value lies.
+    /// The runs must do for six such series, as a search does not know where to spend them.
     fn check_runs(&self) -> Result<(), InputError> {
         let share = self.share();
-        let fewest = Self::fewest_runs_at_a_value(share).saturating_mul(6).max(100);
+        let series = (libm::log(0.025) / libm::log(share.max(1.0 - share))).ceil().abs() as u64;
+        let fewest = series.saturating_mul(6).max(100);
         if self.runs < fewest {
             let problem = format!(
                 "{} runs are too few to find where a share crosses {share}; that takes at least {fewest}",

@@ -3,7 +3,7 @@
 //! A search keeps no state of its own. It begins again whenever it is asked, and finds in the
 //! journals what has been run already.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -127,14 +127,13 @@ impl<'p> Rounds<'p> {
     fn missing<'b>(&self, round: &'b [Batch]) -> Vec<(u64, &'b Batch, u64)> {
         let mut missing = Vec::new();
         let mut numbers = 0..;
-        let mut seen = BTreeSet::new();
+        let mut seen: HashMap<String, HashSet<u64>> = HashMap::new();
         for batch in round {
             let key = key_of(&batch.changes);
-            if seen.insert((key.clone(), batch.seeds.start, batch.seeds.end)) {
-                let numbered = batch.seeds.clone().zip(&mut numbers);
-                let undone = numbered.filter(|&(seed, _)| self.place(&key, seed).is_none());
-                missing.extend(undone.map(|(seed, number)| (number, batch, seed)));
-            }
+            let seeds = seen.entry(key.clone()).or_default();
+            let numbered = batch.seeds.clone().filter(|&seed| seeds.insert(seed)).zip(&mut numbers);
+            let undone = numbered.filter(|&(seed, _)| self.place(&key, seed).is_none());
+            missing.extend(undone.map(|(seed, number)| (number, batch, seed)));
         }
         missing
     }

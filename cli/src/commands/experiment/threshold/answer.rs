@@ -48,14 +48,17 @@ pub fn in_words(threshold: &Threshold, found: &Found, names: &Names) -> String {
     let exactly = |number: f64| format!("{number}{unit}");
     let whole_range = format!("from {} to {}", exactly(range.from), exactly(range.to));
     let [holds, fails] = claims(threshold, found);
-    if let Some(mut pair) = finding.reversal {
-        pair.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let [first, second] =
-            pair.map(|(number, share)| format!("{:.0}% at {}", 100.0 * share, exactly(number)));
+    if !finding.is_monotone {
         let subject = found.name.as_ref().map_or("Success".into(), |name| format!("With {name}, success"));
+        let example = finding.reversal.map_or(String::new(), |pair| {
+            let mut pair = pair.map(|bin| (finding.number_at(bin.place, range), bin.share()));
+            pair.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let [first, second] =
+                pair.map(|(number, share)| format!("{:.0}% near {}{unit}", 100.0 * share, rounded(number)));
+            format!(": against its trend, it goes from {first} to {second}")
+        });
         return format!(
-            "{subject} is not monotone in {path}: against its trend, it goes from {first} to {second}. \
-             So there may be no single threshold, and no interval can be trusted. Try a narrower range."
+            "{subject} is not monotone in {path}{example}. So no one threshold can be given; try a narrower range."
         );
     }
     match finding.holds_throughout {

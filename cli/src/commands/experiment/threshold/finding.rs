@@ -1,14 +1,16 @@
 //! Where one variant's threshold lies, by its runs.
 
 use simcore::internal::Range;
-use statrs::distribution::{Binomial, DiscreteCDF, Hypergeometric};
+use statrs::distribution::{DiscreteCDF, Hypergeometric};
 
 use super::isotonic::{self, Group};
-use super::probing::{Point, Probing, Worse};
-use crate::commands::experiment::statistics::{Estimate, TAIL};
+use super::probing::{Bounds, Probing, Worse};
+use crate::commands::experiment::statistics::Estimate;
 
-/// The most chance that monotone success is called not so.
+/// How seldom monotone success is to be called not so.
 const FALSE_ALARM: f64 = 0.01;
+/// Values within this share of the range are pooled for a figure.
+const BIN_WIDTH: f64 = 0.03;
 
 pub struct Finding {
     pub worse: Worse,
@@ -18,58 +20,60 @@ pub struct Finding {
     pub fails_from: Option<f64>,
     /// For whole numbers, the last that is good.
     pub estimate: Option<f64>,
-    /// Two values, each with its share, of which the one that should be worse does plainly better.
-    pub reversal: Option<[(f64, f64); 2]>,
     /// What is shown of every value in the range, if the same is of all.
     pub holds_throughout: Option<bool>,
+    /// The runs of neighbouring values together, from the good end on.
+    pub bins: Vec<Group>,
+    /// The isotonic fit.
+    pub pools: Vec<Group>,
+    pub is_monotone: bool,
+    /// Two bins, of which the one that should be worse does plainly better.
+    pub reversal: Option<[Group; 2]>,
 }
 
 impl Finding {
-    /// Each side is tested from its end inward, and stops at the first value that does not pass. So
-    /// a bound is wrong only if the first value beyond the threshold passes, at a chance of [`TAIL`].
     pub fn of(probing: &Probing) -> Self {
-        let &Probing { range, share, worse, .. } = probing;
-        let mut tested: Vec<&Point> = probing.points.iter().filter(|point| !point.is_pilot).collect();
-        if worse == Worse::Downward {
-            tested.reverse();
-        }
-        // Runs that failed count against whatever is to be shown.
-        let is_above =
-            |point: &&&Point| is_unlikely_low(point.runs() - point.successes, point.runs(), 1.0 - share);
-        let is_below = |point: &&&Point| is_unlikely_low(point.successes + point.failed, point.runs(), share);
-        let above = tested.iter().take_while(is_above).count();
-        let below = tested.iter().rev().take_while(is_below).count();
-        let holds_throughout = (above.max(below) == tested.len()).then_some(above > 0);
-
+        let (worse, guess) = probing.best_guess();
+        let Bounds { holds_to, fails_from, throughout, are_contradictory } = probing.bounds(worse);
         let groups = probing.groups(worse);
+        let bins = bins(&groups, guess);
+        let reversal = reversal(&bins);
+        let is_monotone = reversal.is_none() && !are_contradictory;
         let mut finding = Self {
             worse,
             holds_to: None,
             fails_from: None,
             estimate: None,
-            reversal: None,
-            holds_throughout,
+            holds_throughout: throughout.filter(|_| is_monotone),
+            bins,
+            pools: isotonic::fit(&groups),
+            is_monotone,
+            reversal,
         };
-        finding.reversal = reversal(&groups)
-            .map(|pair| pair.map(|group| (range.at(worse.orient(group.place)), group.share())));
-        if holds_throughout.is_none() {
-            finding.holds_to = above.checked_sub(1).map(|nth| tested[nth].number);
-            finding.fails_from = tested.get(tested.len() - below).map(|point| point.number);
-            finding.estimate = finding.estimate_within_bounds(isotonic::crossing(&groups, share), range);
+        if is_monotone && holds_to.or(fails_from).is_some() {
+            finding.holds_to = holds_to;
+            finding.fails_from = fails_from;
+            finding.estimate =
+                finding.estimate_within_bounds(isotonic::crossing(&groups, probing.level), probing.range);
         }
         finding
     }
 
-    /// `crossing` counts from the good end.
-    fn estimate_within_bounds(&self, crossing: Option<f64>, range: &Range) -> Option<f64> {
-        let between_bounds =
-            || Some(range.share_of(self.holds_to?).midpoint(range.share_of(self.fails_from?)));
-        let share = crossing.map(|place| self.worse.orient(place)).or_else(between_bounds)?;
+    /// The number at a place that counts from the good end, with its fraction even in a range of whole ones.
+    pub fn number_at(&self, place: f64, range: &Range) -> f64 {
         let mut exact = range.clone();
         exact.is_whole = false;
+        exact.at(self.worse.orient(place))
+    }
+
+    /// `crossing` counts from the good end.
+    fn estimate_within_bounds(&self, crossing: Option<f64>, range: &Range) -> Option<f64> {
+        let place_of = |bound: Option<f64>| Some(self.worse.orient(range.share_of(bound?)));
+        let place =
+            crossing.or_else(|| Some(place_of(self.holds_to)?.midpoint(place_of(self.fails_from)?)))?;
         // From here on, higher is worse.
         let sign = if self.worse == Worse::Upward { 1.0 } else { -1.0 };
-        let mut number = sign * exact.at(share);
+        let mut number = sign * self.number_at(place, range);
         let mut most = self.fails_from.map_or(f64::INFINITY, |bound| sign * bound);
         if range.is_whole {
             number = number.floor();
@@ -88,9 +92,20 @@ impl Finding {
     }
 }
 
-/// The exact one-sided binomial test of a count against a share.
-fn is_unlikely_low(count: u64, runs: u64, share: f64) -> bool {
-    Binomial::new(share, runs).is_ok_and(|counts| counts.cdf(count) <= TAIL)
+/// No bin has values from both sides of the threshold, so that a step stays one.
+fn bins(groups: &[Group], threshold: f64) -> Vec<Group> {
+    let mut bins: Vec<(f64, Group)> = Vec::new();
+    for &group in groups {
+        match bins.last_mut() {
+            Some((start, bin))
+                if group.place - *start < BIN_WIDTH && (*start < threshold) == (group.place < threshold) =>
+            {
+                *bin = bin.pooled(group);
+            }
+            _ => bins.push((group.place, group)),
+        }
+    }
+    bins.into_iter().map(|(_, bin)| bin).collect()
 }
 
 /// The plainest rise, by Fisher's exact test with Bonferroni's correction for the number of pairs.
@@ -117,7 +132,7 @@ mod tests {
     use simcore::internal::Experiment;
     use simcore::scenario::Scenario;
 
-    use super::super::probing::ROUNDS;
+    use super::super::evidence::Point;
     use super::*;
 
     const TRIES: u64 = 200;
@@ -133,23 +148,27 @@ mod tests {
         threshold.range
     }
 
-    /// What 2,000 runs find, each of which succeeds with the chance that the curve gives.
-    fn findings(range: &Range, share: f64, curve: impl Fn(f64) -> f64) -> Vec<Finding> {
+    /// What this many runs find, each of which succeeds with the chance that the curve gives.
+    fn findings_of(runs: u64, range: &Range, level: f64, curve: impl Fn(f64) -> f64) -> Vec<Finding> {
         let find = |nth| {
             let random = Random::new(nth);
-            let mut probing = Probing::new(range, share, 2000, 0);
-            for _ in 0..ROUNDS {
-                for point in probing.next_round() {
+            let mut probing = Probing::new(range, level, runs, 0);
+            while let points @ [_, ..] = probing.next_round() {
+                for point in points {
                     let chance = curve(point.number);
                     point.successes =
                         point.seeds.clone().filter(|&seed| random.numbered(seed).chance(chance)).count()
                             as u64;
                 }
             }
-            assert!(probing.points.iter().map(Point::runs).sum::<u64>() <= 2000);
+            assert!(probing.points.iter().map(Point::runs).sum::<u64>() <= runs);
             Finding::of(&probing)
         };
         (0..TRIES).map(find).collect()
+    }
+
+    fn findings(range: &Range, level: f64, curve: impl Fn(f64) -> f64) -> Vec<Finding> {
+        findings_of(2000, range, level, curve)
     }
 
     fn logistic(x: f64) -> f64 {
@@ -161,13 +180,13 @@ mod tests {
         type Curve = fn(f64) -> f64;
         // Each with its level, where it crosses that, and the most that the median width may be.
         let curves: [(&str, Curve, f64, f64, f64); 7] = [
-            ("four tries", |x| 1.0 - x.powi(4), 0.9, 0.562_341, 0.25),
-            ("straight", |x| 1.0 - x, 0.9, 0.1, 0.16),
-            ("logistic", |x| logistic(20.0 * (x - 0.5)), 0.9, 0.390_139, 0.12),
-            ("levels off at 0.96", |x| 0.96 * logistic(20.0 * (x - 0.5)), 0.9, 0.364_597, 0.3),
-            ("rises", |x| logistic(10.0 * (0.3 - x)), 0.5, 0.3, 0.13),
-            ("a step", |x| f64::from(x < 0.371), 0.9, 0.371, 0.002),
-            ("shallow", |x| 0.75 - 0.5 * x, 0.5, 0.5, 0.6),
+            ("four tries", |x| 1.0 - x.powi(4), 0.9, 0.562_341, 0.19),
+            ("straight", |x| 1.0 - x, 0.9, 0.1, 0.14),
+            ("logistic", |x| logistic(20.0 * (x - 0.5)), 0.9, 0.390_139, 0.09),
+            ("levels off at 0.96", |x| 0.96 * logistic(20.0 * (x - 0.5)), 0.9, 0.364_597, 0.18),
+            ("rises", |x| logistic(10.0 * (0.3 - x)), 0.5, 0.3, 0.09),
+            ("a step", |x| f64::from(x < 0.371), 0.9, 0.371, 0.01),
+            ("shallow", |x| 0.75 - 0.5 * x, 0.5, 0.5, 0.45),
         ];
         let range = range("{ from: 0, to: 1 }", false);
         for (name, curve, share, truth, most_width) in curves {
@@ -177,7 +196,10 @@ mod tests {
                 (finding.as_estimate().low.unwrap_or(0.0), finding.as_estimate().high.unwrap_or(1.0))
             };
             let holds = |finding: &&Finding| {
-                finding.holds_throughout.is_none() && ends(finding).0 <= truth && truth <= ends(finding).1
+                finding.is_monotone
+                    && finding.holds_throughout.is_none()
+                    && ends(finding).0 <= truth
+                    && truth <= ends(finding).1
             };
             let held = found.iter().filter(holds).count() as u64;
             let median =
@@ -189,7 +211,7 @@ mod tests {
                     .map(|finding| finding.estimate.map_or(1.0, |value| (value - truth).abs()))
                     .collect(),
             );
-            let alarms = found.iter().filter(|finding| finding.reversal.is_some()).count();
+            let alarms = found.iter().filter(|finding| !finding.is_monotone).count();
             let open = found
                 .iter()
                 .filter(|finding| finding.holds_to.is_none() || finding.fails_from.is_none())
@@ -217,12 +239,32 @@ mod tests {
     fn a_threshold_outside_the_range_has_no_number() {
         let range = range("{ from: 0, to: 1 }", false);
         for (chance, holds) in [(1.0, true), (0.5, false)] {
-            for finding in findings(&range, 0.9, |_| chance) {
-                assert_eq!(
-                    (finding.holds_throughout, finding.as_estimate()),
-                    (Some(holds), Estimate::default())
-                );
-            }
+            let found = findings(&range, 0.9, |_| chance);
+            assert!(found.iter().all(|finding| finding.as_estimate() == Estimate::default()));
+            let (monotone, alarms): (Vec<_>, Vec<_>) = found.iter().partition(|finding| finding.is_monotone);
+            assert!(
+                alarms.len() <= 2 && monotone.iter().all(|finding| finding.holds_throughout == Some(holds))
+            );
+        }
+    }
+
+    /// Nothing is easier to get wrong than a curve that runs just beside the level.
+    #[test]
+    fn a_share_that_is_always_just_too_low_is_seldom_said_to_hold_anywhere() {
+        let found = findings(&range("{ from: 0, to: 1 }", false), 0.9, |_| 0.899);
+        let wrong = found
+            .iter()
+            .filter(|finding| finding.holds_to.is_some() || finding.holds_throughout == Some(true));
+        assert!(100 * wrong.count() as u64 <= 5 * TRIES);
+    }
+
+    #[test]
+    fn the_fewest_runs_that_are_allowed_can_show_a_step_or_that_there_is_none() {
+        let range = range("{ from: 0, to: 1 }", false);
+        for (level, runs) in [(0.5, 100), (0.9, 216), (0.99, 2208)] {
+            let step = findings_of(runs, &range, level, |x| f64::from(x < 0.4))[0].as_estimate();
+            assert!(step.low.is_some_and(|low| low < 0.4) && step.high >= Some(0.4), "{level}: {step:?}");
+            assert_eq!(findings_of(runs, &range, level, |_| 1.0)[0].holds_throughout, Some(true));
         }
     }
 
@@ -230,7 +272,7 @@ mod tests {
     fn a_hump_and_a_dip_are_called_not_monotone() {
         let range = range("{ from: 0, to: 1 }", false);
         let hump = |x: f64| 4.0 * x * (1.0 - x);
-        assert!(findings(&range, 0.9, hump).iter().all(|finding| finding.reversal.is_some()));
-        assert!(findings(&range, 0.9, |x| 1.0 - hump(x)).iter().all(|finding| finding.reversal.is_some()));
+        assert!(findings(&range, 0.9, hump).iter().all(|finding| !finding.is_monotone));
+        assert!(findings(&range, 0.9, |x| 1.0 - hump(x)).iter().all(|finding| !finding.is_monotone));
     }
 }

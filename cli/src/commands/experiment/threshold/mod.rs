@@ -1,6 +1,7 @@
 //! `dunlin threshold`.
 
 mod answer;
+mod evidence;
 mod finding;
 mod isotonic;
 mod probing;
@@ -15,8 +16,9 @@ use super::report::Names;
 use super::search::{Results, Search};
 use super::status::Answer;
 use crate::failure::Failure;
+use evidence::Point;
 use finding::Finding;
-use probing::{Point, Probing, ROUNDS, Worse};
+use probing::{Probing, Worse};
 
 /// All that is known of one variant.
 pub struct Found {
@@ -25,8 +27,6 @@ pub struct Found {
     /// `None` if the scenario has no variants.
     name: Option<String>,
     points: Vec<Point>,
-    /// The isotonic fit: values, each with its share.
-    curve: Vec<(f64, f64)>,
     finding: Finding,
 }
 
@@ -51,7 +51,7 @@ impl Search for Threshold {
         let mut probings: Vec<(usize, Probing)> = variants
             .map(|variant| (variant, Probing::new(&self.range, self.share(), self.runs, self.first_seed)))
             .collect();
-        for _ in 0..ROUNDS {
+        loop {
             let mut points = Vec::new();
             let mut round = Vec::new();
             for (variant, probing) in &mut probings {
@@ -61,6 +61,9 @@ impl Search for Threshold {
                     );
                     points.push((*variant, point));
                 }
+            }
+            if round.is_empty() {
+                break;
             }
             rounds.complete(&round)?;
             for (variant, point) in points {
@@ -88,7 +91,7 @@ impl Search for Threshold {
                 "low": low,
                 "high": high,
                 "holds": found.holds(),
-                "monotone": found.finding.reversal.is_none(),
+                "monotone": found.finding.is_monotone,
                 "answer": words,
             })
         };
@@ -100,16 +103,9 @@ impl Search for Threshold {
 
 impl Found {
     fn new(threshold: &Threshold, variant: usize, probing: Probing) -> Self {
-        let mut exact = threshold.range.clone();
-        exact.is_whole = false;
-        let pools = isotonic::fit(&probing.groups(probing.worse));
         Self {
             variant,
             name: threshold.variants.get(variant).map(|variant| variant.name.clone()),
-            curve: pools
-                .iter()
-                .map(|pool| (exact.at(probing.worse.orient(pool.place)), pool.share()))
-                .collect(),
             finding: Finding::of(&probing),
             points: probing.points,
         }

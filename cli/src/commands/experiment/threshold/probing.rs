@@ -1,38 +1,25 @@
-//! Chooses the values at which one variant is run.
+//! Chooses the values at which one variant is run, round by round.
 //!
-//! A pilot closes in on the threshold. The last round then runs a few values around it on fresh
-//! seeds, so that how they were chosen has no bearing on the tests that give the interval.
+//! The first round spans the range. Each later one runs between what has been shown on each side and
+//! the best guess at the threshold. Poor choices make the interval wider, and never make it wrong.
 
-use std::ops;
+use simcore::internal::Range;
+use simcore::math::exp;
 
-use simcore::internal::{Range, Threshold};
-
+use super::evidence::{self, Point};
 use super::isotonic::{self, Group};
 
-const PILOT_ROUNDS: u64 = 3;
-pub const ROUNDS: u64 = PILOT_ROUNDS + 1;
-const PILOT_POINTS: u64 = 9;
-/// With the two ends of the range.
-const MOST_TESTED_POINTS: u64 = 9;
-/// The next round spans each place for the threshold whose log-likelihood is within this of the best.
-const PLAUSIBLE: f64 = 3.0;
-
-/// The runs at one value in one round.
-#[derive(Clone)]
-pub struct Point {
-    pub number: f64,
-    pub is_pilot: bool,
-    pub seeds: ops::Range<u64>,
-    pub successes: u64,
-    /// Those that gave no outcome.
-    pub failed: u64,
-}
-
-impl Point {
-    pub fn runs(&self) -> u64 {
-        self.seeds.end - self.seeds.start
-    }
-}
+const FIRST_POINTS: u64 = 9;
+/// The first round takes one of this many runs.
+const FIRST_PART: u64 = 8;
+const MOST_ROUNDS: u64 = 16;
+const FEWEST_RUNS_IN_A_ROUND: u64 = 24;
+/// How far from a bound toward the best guess the values of a round lie.
+const STEPS: [f64; 2] = [0.3, 0.6];
+/// A foretold share is drawn toward the level as if by this many runs at it.
+const CAUTION: f64 = 20.0;
+/// It keeps this many standard errors of half the runs away from the level, since a nearer one could never be shown.
+const LEAST_MARGIN: f64 = 3.5;
 
 /// Which way things get worse.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,66 +29,63 @@ pub enum Worse {
 }
 
 impl Worse {
-    /// Turns a share of the range into one that counts from the good end, and back.
+    /// Turns a share of the range into a place, which counts from the good end, and back.
     pub fn orient(self, share: f64) -> f64 {
         if self == Self::Upward { share } else { 1.0 - share }
     }
 }
 
+/// What the runs have shown, from each end inward.
+#[derive(Default)]
+pub struct Bounds {
+    /// The last of the values from the good end on that are shown to be good.
+    pub holds_to: Option<f64>,
+    /// The same from the other end, of those shown to be bad.
+    pub fails_from: Option<f64>,
+    /// Whether all the range is good, if all of it is shown to be the same.
+    pub throughout: Option<bool>,
+    /// Whether no threshold fits.
+    pub are_contradictory: bool,
+}
+
 pub struct Probing<'r> {
     pub range: &'r Range,
     /// The share of successes at the threshold.
-    pub share: f64,
+    pub level: f64,
     runs: u64,
     next_seed: u64,
-    rounds: u64,
+    round: u64,
     pub points: Vec<Point>,
-    /// As the pilot has it.
-    pub worse: Worse,
 }
 
 impl<'r> Probing<'r> {
-    pub fn new(range: &'r Range, share: f64, runs: u64, first_seed: u64) -> Self {
-        Self {
-            range,
-            share,
-            runs,
-            next_seed: first_seed,
-            rounds: 0,
-            points: Vec::new(),
-            worse: Worse::Upward,
-        }
+    pub fn new(range: &'r Range, level: f64, runs: u64, first_seed: u64) -> Self {
+        Self { range, level, runs, next_seed: first_seed, round: 0, points: Vec::new() }
     }
 
-    /// Adds the points of a round, which the caller is to count the successes of.
+    /// Adds the points of a round, which the caller is to count the successes of. There are none
+    /// once the runs are spent, or no more of them would help.
     pub fn next_round(&mut self) -> &mut [Point] {
-        let [near, far] = if self.rounds == 0 { [0.0, 1.0] } else { self.plausible_stretch() };
-        let is_pilot = self.rounds < PILOT_ROUNDS;
-        let pilot_runs = self.runs / 3 / PILOT_ROUNDS;
-        let runs = if is_pilot { pilot_runs } else { self.runs - PILOT_ROUNDS * pilot_runs };
-        let count = if is_pilot {
-            PILOT_POINTS
-        } else {
-            (runs / (2 * Threshold::fewest_runs_at_a_value(self.share))).clamp(4, MOST_TESTED_POINTS) - 2
+        let first_runs = self.runs / FIRST_PART;
+        let later_rounds = ((self.runs - first_runs) / FEWEST_RUNS_IN_A_ROUND).min(MOST_ROUNDS - 1);
+        let (mut chosen, runs) = match self.round {
+            0 => {
+                let evenly =
+                    (0..FIRST_POINTS).map(|nth| self.range.at(nth as f64 / (FIRST_POINTS - 1) as f64));
+                (evenly.map(|number| (number, self.level)).collect(), first_runs)
+            }
+            round if round <= later_rounds => (self.choose(), (self.runs - first_runs) / later_rounds),
+            _ => return &mut [],
         };
-        let along = |nth: u64| near + (far - near) * nth as f64 / (count - 1) as f64;
-        let mut numbers: Vec<f64> =
-            (0..count).map(|nth| self.range.at(self.worse.orient(along(nth)))).collect();
-        if !is_pilot {
-            // With these, no answer rests on the pilot's guess at which way is worse.
-            numbers.extend(self.range.ends());
-        }
-        numbers.sort_by(f64::total_cmp);
-        numbers.dedup();
-
-        let runs_each = runs / numbers.len() as u64;
+        chosen.sort_by(|a, b| a.0.total_cmp(&b.0));
+        chosen.dedup_by_key(|&mut (number, _)| number);
+        self.round += 1;
         let first = self.points.len();
-        for number in numbers {
-            let seeds = self.next_seed..self.next_seed + runs_each;
+        for &(number, foretold) in &chosen {
+            let seeds = self.next_seed..self.next_seed + runs / chosen.len() as u64;
             self.next_seed = seeds.end;
-            self.points.push(Point { number, is_pilot, seeds, successes: 0, failed: 0 });
+            self.points.push(Point { number, round: self.round, seeds, foretold, successes: 0, failed: 0 });
         }
-        self.rounds += 1;
         &mut self.points[first..]
     }
 
@@ -118,22 +102,92 @@ impl<'r> Probing<'r> {
         at_one_place.filter_map(|groups| groups.iter().copied().reduce(Group::pooled)).collect()
     }
 
-    /// Settles which way is worse, and returns the places between which the threshold may well lie.
-    fn plausible_stretch(&mut self) -> [f64; 2] {
-        let profile = |worse| isotonic::profile(&self.groups(worse), self.share);
-        let best = |worse| profile(worse).into_iter().fold(f64::NEG_INFINITY, f64::max);
-        let worse = if best(Worse::Downward) > best(Worse::Upward) { Worse::Downward } else { Worse::Upward };
-        let least = best(worse) - PLAUSIBLE;
-        let profile = profile(worse);
-        let first = profile.iter().position(|&likelihood| likelihood >= least).unwrap_or(0);
-        let last = profile.iter().rposition(|&likelihood| likelihood >= least).unwrap_or(first);
-
-        self.worse = worse;
-        let groups = self.groups(worse);
-        // If it lies beyond an end, runs are best spent on seeing that all the range agrees.
-        if last == 0 || first == groups.len() {
-            return [0.0, 1.0];
+    /// Which way is most likely worse, and the threshold's place then. One beyond an end is infinite.
+    pub fn best_guess(&self) -> (Worse, f64) {
+        let [upward, downward] = [Worse::Upward, Worse::Downward].map(|worse| {
+            let groups = self.groups(worse);
+            let profile = isotonic::profile(&groups, self.level);
+            (profile.iter().copied().fold(f64::NEG_INFINITY, f64::max), worse, groups, profile)
+        });
+        let (best, worse, groups, profile) = if downward.0 > upward.0 { downward } else { upward };
+        if profile[groups.len()] == best || profile[0] == best {
+            return (worse, if profile[0] == best { f64::NEG_INFINITY } else { f64::INFINITY });
         }
-        [first.saturating_sub(1), last.min(groups.len() - 1)].map(|nth| groups[nth].place)
+        // The mean of all places, each weighted by its likelihood.
+        let mut total = 0.0;
+        let mut weighted = 0.0;
+        for ([before, after], likelihood) in groups.array_windows().zip(&profile[1..]) {
+            let weight = (after.place - before.place) * exp(likelihood - best);
+            total += weight;
+            weighted += weight * before.place.midpoint(after.place);
+        }
+        (worse, weighted / total)
+    }
+
+    pub fn bounds(&self, worse: Worse) -> Bounds {
+        let Some(mut verdicts) = evidence::verdicts(&self.points, self.level) else {
+            return Bounds { are_contradictory: true, ..Bounds::default() };
+        };
+        if worse == Worse::Downward {
+            verdicts.reverse();
+        }
+        let first = verdicts[0].1;
+        if first.is_some() && verdicts.iter().all(|&(_, verdict)| verdict == first) {
+            return Bounds { throughout: first, ..Bounds::default() };
+        }
+        let good = verdicts.iter().take_while(|&&(_, verdict)| verdict == Some(true));
+        let bad = verdicts.iter().rev().take_while(|&&(_, verdict)| verdict == Some(false));
+        let number = |&(number, _): &(f64, _)| number;
+        Bounds { holds_to: good.last().map(number), fails_from: bad.last().map(number), ..Bounds::default() }
+    }
+
+    /// Values, each with the share that is foretold for it.
+    fn choose(&self) -> Vec<(f64, f64)> {
+        let (worse, guess) = self.best_guess();
+        let bounds = self.bounds(worse);
+        if bounds.throughout.is_some() || bounds.are_contradictory {
+            return Vec::new();
+        }
+        let place_of = |number: f64| worse.orient(self.range.share_of(number));
+        let [near, far] = [bounds.holds_to, bounds.fails_from].map(|bound| bound.map(place_of));
+        let toward_guess = |bound: Option<f64>, end: f64| match bound {
+            _ if guess.is_infinite() => [end; 2],
+            Some(bound) => STEPS.map(|step| bound + step * (guess - bound)),
+            None => [end, end.midpoint(guess)],
+        };
+        let is_open = |&number: &f64| {
+            near.is_none_or(|near| near < place_of(number)) && far.is_none_or(|far| place_of(number) < far)
+        };
+        let at = |place: f64| self.range.at(worse.orient(place));
+        let places = [toward_guess(near, 0.0), toward_guess(far, 1.0)].concat();
+        let mut numbers: Vec<f64> = places.into_iter().map(at).filter(is_open).collect();
+        if numbers.is_empty() {
+            // Whole numbers may all have been rounded to the bounds.
+            let middle = bounds.holds_to.zip(bounds.fails_from).map(|(good, bad)| good.midpoint(bad));
+            numbers.extend(middle.map(place_of).map(at).filter(is_open));
+        }
+        let pools = isotonic::fit(&self.groups(worse));
+        let foretell = |number| (number, self.foretell(&pools, place_of(number), place_of(number) < guess));
+        numbers.into_iter().map(foretell).collect()
+    }
+
+    fn foretell(&self, pools: &[Group], place: f64, is_good: bool) -> f64 {
+        let level = self.level;
+        let cautious = |pool: &Group| (pool.successes + CAUTION * level) / (pool.runs + CAUTION);
+        let next = pools.partition_point(|pool| pool.place < place);
+        let [before, after] = [next.saturating_sub(1), next.min(pools.len() - 1)].map(|nth| &pools[nth]);
+        let along = if after.place > before.place {
+            (place - before.place) / (after.place - before.place)
+        } else {
+            0.0
+        };
+        let share = cautious(before) + along * (cautious(after) - cautious(before));
+        let margin = LEAST_MARGIN * (level * (1.0 - level) / (self.runs / 2) as f64).sqrt();
+        // A share of 0 or 1 would let one run undo all evidence.
+        if is_good {
+            share.max(level + margin).min(1.0 - (1.0 - level) / 20.0)
+        } else {
+            share.min(level - margin).max(level / 20.0)
+        }
     }
 }

@@ -2,24 +2,24 @@
 
 use simcore::internal::{Criterion, Measure, Threshold};
 
-use super::probing::Point;
+use super::isotonic::Group;
 use super::{Found, batch, tables};
 use crate::commands::experiment::report::plot::{Axis, Chart, Form, MOST_PANELS, Panel, Series};
 use crate::commands::experiment::report::{Block, Names, Table, TableCell, percent, repeating};
 use crate::commands::experiment::search::Results;
 use crate::commands::experiment::statistics::{Estimate, rate};
 use crate::failure::Failure;
-use crate::output::counted;
+use crate::output::{counted, rounded};
 
-const CAPTION: &str = "Markers with bars are the values that were tested, and grey dots are the pilot's. The curve is the \
-    monotone fit to both. The dashed line is the level, and where a threshold is found, an upright line marks it within its shaded interval.";
+const CAPTION: &str = "Each marker pools the runs of neighbouring values, and the curve is the monotone fit to all. The \
+    dashed line is the level. Where a threshold is found, an upright line marks it within its shaded interval.";
 
 const METHODS: [&str; 5] = [
-    "A pilot spends a third of the runs on finding which way is worse, and about where the threshold lies. Up to nine values, the ends of the range among them, are then run on fresh seeds.",
-    "From each end inward, these get exact one-sided binomial tests at 2.5%, until one does not pass. The last to pass on each side bounds the interval. It assumes only that success is monotone.",
+    "The first round spans the range. Each later one runs, on fresh seeds, between what has been shown on each side and the best guess at the threshold.",
+    "The interval holds every threshold that a sequential likelihood-ratio test does not reject at 5%. By Ville's inequality that is so however the values were chosen. It assumes only that success is monotone, and not which way.",
     "The estimate is where an isotonic fit to all runs crosses the level. Among whole numbers it is the last good one.",
-    "Success is called not monotone if one value does better than another against the trend, by Fisher's exact test at 1% for all pairs together.",
-    "The share at each value has Wilson's score interval. No interval is widened for the number of variants.",
+    "Success is called not monotone if that test rejects every threshold, or if one marker lies above another against the trend, by Fisher's exact test at 1% for all pairs together.",
+    "The markers' bars are Wilson's score intervals. No interval is widened for the number of variants.",
 ];
 
 pub fn write(
@@ -39,7 +39,11 @@ pub fn write(
     }
     let mut examples = Vec::new();
     for found in found {
-        for point in tested(found) {
+        let bounds = [found.finding.holds_to, found.finding.fails_from];
+        let at_bounds = bounds
+            .into_iter()
+            .filter_map(|bound| found.points.iter().find(|point| Some(point.number) == bound));
+        for point in found.points.first().into_iter().chain(at_bounds) {
             let label = tables::label(threshold, found.variant, point, names);
             examples.extend(results.example(label, &batch(threshold, found.variant, point))?);
         }
@@ -62,16 +66,12 @@ pub fn write(
     page.blocks = vec![
         Block::figure(title, CAPTION, &chart(threshold, found, names))?,
         thresholds_table(threshold, found, names),
-        Block::fold("The values that were tested", [tested_table(threshold, found, names)]),
+        Block::fold("The markers' numbers", [bins_table(threshold, found, names)]),
         results.failed_runs(),
         repeating(examples, examples_count, &results.study.copies),
         Block::methods([success.as_str()].into_iter().chain(METHODS)),
     ];
     page.save(&results.study.folder)
-}
-
-fn tested(found: &Found) -> impl Iterator<Item = &Point> {
-    found.points.iter().filter(|point| !point.is_pilot)
 }
 
 fn share_title(threshold: &Threshold, names: &Names) -> String {
@@ -86,22 +86,18 @@ fn share_title(threshold: &Threshold, names: &Names) -> String {
 
 fn chart(threshold: &Threshold, found: &[Found], names: &Names) -> Chart {
     let range = &threshold.range;
-    let share = |point: &Point| (point.number, rate(point.successes, point.runs()));
-    let panel = |found: &Found| {
-        let pilot = found.points.iter().filter(|point| point.is_pilot).map(share).collect();
-        let curve = found.curve.iter().map(|&(number, share)| (number, Estimate::exactly(share))).collect();
-        let series =
-            [(Form::Scatter, pilot), (Form::Line, curve), (Form::Points, tested(found).map(share).collect())];
-        let is_trusted = found.finding.reversal.is_none();
+    let panel = |Found { name, finding, .. }: &Found| {
+        let number = |group: &Group| finding.number_at(group.place, range);
+        let curve = finding.pools.iter().map(|pool| (number(pool), Estimate::exactly(pool.share())));
+        let markers = finding.bins.iter().map(|bin| (number(bin), share_of(bin)));
         Panel {
-            title: found.name.clone().unwrap_or_default(),
-            series: series.map(|(form, points)| Series::new(0, form, points)).into(),
+            title: name.clone().unwrap_or_default(),
+            series: vec![
+                Series::new(0, Form::Line, curve.collect()),
+                Series::new(0, Form::Points, markers.collect()),
+            ],
             level: Some(threshold.share()),
-            place: if is_trusted {
-                open_to_the_ends(found.finding.as_estimate(), range.ends())
-            } else {
-                Estimate::default()
-            },
+            place: open_to_the_ends(finding.as_estimate(), range.ends()),
         }
     };
     let places =
@@ -130,11 +126,10 @@ fn thresholds_table(threshold: &Threshold, found: &[Found], names: &Names) -> Bl
     let title = format!("Threshold of {}", names.title(&threshold.range.path, threshold.range.is_time));
     let mut table = table_by_variant(threshold, &[&title, "Interval from", "to", "It holds"]);
     for found in found {
-        let cell = |part: Option<f64>| {
-            TableCell::number(part.map_or("none in the range".into(), |number| number.to_string()))
-        };
+        let cell =
+            |part: Option<f64>| TableCell::number(part.map_or("–".into(), |number| number.to_string()));
         let holds = match found.holds() {
-            _ if found.finding.reversal.is_some() => "not monotone".into(),
+            _ if !found.finding.is_monotone => "not monotone".into(),
             Some(side @ ("below" | "above")) => format!("{side} the threshold"),
             Some(extent) => format!("{extent} in the range"),
             None => "not shown".into(),
@@ -145,17 +140,21 @@ fn thresholds_table(threshold: &Threshold, found: &[Found], names: &Names) -> Bl
     table.whole()
 }
 
-fn tested_table(threshold: &Threshold, found: &[Found], names: &Names) -> Block {
-    let title = names.title(&threshold.range.path, threshold.range.is_time);
+fn share_of(bin: &Group) -> Estimate {
+    rate(bin.successes as u64, bin.runs as u64)
+}
+
+fn bins_table(threshold: &Threshold, found: &[Found], names: &Names) -> Block {
+    let range = &threshold.range;
+    let title = format!("Mean {}", names.title(&range.path, range.is_time));
     let counted = if matches!(threshold.criterion, Criterion::Success(_)) { "Succeeded" } else { "Won" };
-    let mut table = table_by_variant(threshold, &[&title, counted, "Share (%)", "Failed"]);
-    for found in found {
-        for point in tested(found) {
-            table.add(found.name.iter().map(TableCell::from).chain([
-                TableCell::number(point.number),
-                TableCell::number(format!("{} of {}", point.successes, point.runs())),
-                TableCell::estimate_as(rate(point.successes, point.runs()), percent, "–"),
-                TableCell::failures(point.failed, point.runs()),
+    let mut table = table_by_variant(threshold, &[&title, counted, "Share (%)"]);
+    for Found { name, finding, .. } in found {
+        for bin in &finding.bins {
+            table.add(name.iter().map(TableCell::from).chain([
+                TableCell::number(rounded(finding.number_at(bin.place, range))),
+                TableCell::number(format!("{} of {}", bin.successes, bin.runs)),
+                TableCell::estimate_as(share_of(bin), percent, "–"),
             ]));
         }
     }

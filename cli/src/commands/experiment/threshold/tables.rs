@@ -1,10 +1,8 @@
 //! The tables of a threshold's runs, of the values that were tried, and of the answer.
 
-use std::collections::BTreeSet;
-
 use simcore::internal::{Threshold, VARIANT};
 
-use super::probing::Point;
+use super::evidence::Point;
 use super::{Found, batch, rival};
 use crate::commands::experiment::report::Names;
 use crate::commands::experiment::search::{Results, Rows, cell_of, column_of};
@@ -20,16 +18,12 @@ pub fn write(
     results: &mut Results,
 ) -> Result<(), Failure> {
     let leading =
-        [columns(Text, [VARIANT]), vec![column_of(&threshold.range)], columns(Text, ["stage"])].concat();
+        [columns(Text, [VARIANT]), vec![column_of(&threshold.range)], columns(Count, ["round"])].concat();
     let points = || found.iter().flat_map(|found| found.points.iter().map(|point| (found.variant, point)));
 
     let mut settings = Vec::new();
-    let mut rivals_runs = BTreeSet::new();
     for (variant, point) in points() {
-        // Variants that are run at one value on the same seeds share their rival's runs.
-        let rival = rival(threshold)
-            .filter(|_| rivals_runs.insert((point.number.to_bits(), point.seeds.start, point.seeds.end)));
-        for variant in [variant].into_iter().chain(rival) {
+        for variant in [variant].into_iter().chain(rival(threshold)) {
             let label = label(threshold, variant, point, names);
             settings.push(Rows {
                 label,
@@ -59,10 +53,7 @@ pub fn write(
     let rows = found.iter().map(|found| {
         let mut row = vec![found.name.as_deref().map_or(Cell::Empty, Cell::Text)];
         row.extend(found.finding.as_estimate().parts().map(Cell::from));
-        row.extend([
-            found.holds().map_or(Cell::Empty, Cell::Text),
-            Cell::Flag(found.finding.reversal.is_none()),
-        ]);
+        row.extend([found.holds().map_or(Cell::Empty, Cell::Text), Cell::Flag(found.finding.is_monotone)]);
         row
     });
     results.write_table("thresholds", answers.concat(), rows)
@@ -72,7 +63,7 @@ fn cells<'t>(threshold: &'t Threshold, variant: usize, point: &Point) -> Vec<Cel
     vec![
         threshold.variants.get(variant).map_or(Cell::Empty, |variant| Cell::Text(&variant.name)),
         cell_of(&threshold.range, point.number),
-        Cell::Text(if point.is_pilot { "pilot" } else { "test" }),
+        Cell::Count(point.round),
     ]
 }
 

@@ -1,12 +1,9 @@
 //! The tables of a tuning's runs and candidates.
 
-use std::collections::BTreeSet;
-
 use simcore::internal::Tune;
 
 use super::Tuning;
 use super::scoring::{Candidate, Stage};
-use crate::commands::experiment::execution::key_of;
 use crate::commands::experiment::search::{Results, Rows, cell_of, column_of};
 use crate::failure::Failure;
 use crate::tables::ColumnType::{Count, Number, Text};
@@ -21,16 +18,12 @@ pub fn write(tune: &Tune, tuning: &Tuning, results: &mut Results) -> Result<(), 
     ]
     .concat();
 
-    // Candidates of one generation that are rounded to the same values share their runs.
-    let mut seen = BTreeSet::new();
-    let distinct = candidates()
-        .filter(|candidate| seen.insert((key_of(&candidate.batch.changes), candidate.batch.seeds.start)));
     let rows = |candidate: &Candidate| Rows {
         label: candidate.stage.to_string(),
         leading: cells(tune, candidate),
         batch: candidate.batch.clone(),
     };
-    results.write_runs(leading.clone(), &distinct.map(rows).collect::<Vec<_>>())?;
+    results.write_runs(leading.clone(), &candidates().map(rows).collect::<Vec<_>>())?;
 
     let all = [leading, columns(Count, ["runs", "unscored"]), columns(Number, ["score", "low", "high"])];
     let row = |candidate: &Candidate| {
