@@ -84,7 +84,11 @@ fn statistics_cover_the_living_agents_that_have_the_attribute_set() {
             "count_max Some(3.0)",
             "odd_mean Some(0.6666666666666666)",
             "odd_min Some(0.0)",
-            "odd_max Some(1.0)"
+            "odd_max Some(1.0)",
+            "count_sum Some(6.0)",
+            "odd_sum Some(2.0)",
+            "counter_count Some(3.0)",
+            "other_count Some(5.0)"
         ]
     );
 }

@@ -263,3 +263,12 @@ fn a_counterexample_names_the_crate_and_replaces_only_an_earlier_one() {
         .assert_fails(2, &["counterexample.yaml is in the way"]);
     assert_eq!(folder.read("out/counterexample.yaml"), annotated);
 }
+
+#[test]
+fn shrinking_drops_the_scenarios_own_faults_where_they_do_not_matter() {
+    let faults = "faults: [{ at: 1s, stuck: a }, { at: 3s, kill: a-2 }, { rate: 1, blind: a, for: 1s }]";
+    let folder = zoo("static", &format!("{faults}\ncheck: {{ expect: [always: population == 5] }}"));
+    let (_, counterexample) = caught(&folder, &[]);
+    assert_eq!(counterexample["faults"], json!([{ "at": "3s", "kill": "a-2" }]));
+    assert_says(&folder.dunlin(&["check", "s.yaml"]).stdout, &["2 of the scenario's own faults dropped"]);
+}

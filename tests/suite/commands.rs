@@ -48,7 +48,7 @@ fn the_tables_have_their_columns_and_numbers_read_back_exactly() {
     assert_eq!(headers[0], "tick,time_s,id,name,group,x,y,z,vx,vy,vz,connected,heard");
     assert_eq!(
         headers[1],
-        "tick,time_s,population,mean_neighbours,polarisation,min_separation,components,heard_mean,heard_min,heard_max"
+        "tick,time_s,population,mean_neighbours,polarisation,min_separation,components,heard_mean,heard_min,heard_max,heard_sum,post_count,walker_count"
     );
     assert_eq!(headers[2], "tick,time_s,kind,agent,other,detail");
     assert_eq!(serde_json::from_str::<Value>(&read("summary.json")).unwrap(), summary);

@@ -118,7 +118,10 @@ fn each_agent_component_and_copy_of_the_environment_has_a_state_of_its_own_in_ru
         let mut resumed = owners(&token).resume(&straight.checkpoint().unwrap()).unwrap();
         for world in [&mut straight, &mut resumed] {
             world.step_by(seconds(6)).unwrap();
-            let counts = world.metrics().into_iter().filter(|(name, _)| name.contains("_steps"));
+            let counts = world
+                .metrics()
+                .into_iter()
+                .filter(|(name, _)| name.contains("_steps") && !name.ends_with("_sum"));
             assert_eq!(counts.map(|(_, count)| count).collect::<Vec<_>>(), [Some(10.0); 5]);
             assert_eq!((world.messages().delivered, world.messages().lost), (9 * 12, 12));
             digests.push(world.digest().unwrap());

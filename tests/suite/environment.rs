@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
 use simcore::{World, WorldBuilder};
 
-use crate::harness::{Script, assert_says, executions, heard, names, seconds, square};
+use crate::harness::{Script, assert_says, executions, heard, metric, names, seconds, square};
 
 const SCENT: Field = Field::new("scent");
 const TOTAL: Attribute<f64> = Attribute::new("total");
@@ -62,7 +62,7 @@ fn agents_read_the_environment_as_its_last_step_left_it() {
     });
     let world = after(2, aired(read, 1));
     assert_eq!(heard(&world, "a-0"), ["spring None 64", "summer Some(32.0) 32"]);
-    assert_eq!(world.metrics().last(), Some(&("total".into(), Some(16.0))));
+    assert_eq!(metric(&world, "total"), 16.0);
     assert_eq!(
         (world.environment(SEASON), world.field("scent", xy(89.0, 95.0))),
         (Some("summer".into()), Some(0.0))
@@ -99,7 +99,7 @@ fn an_unsynchronised_partition_has_a_copy_of_its_own() {
     for (synchronised, seen, total) in [(true, ["6", "6"], 25.0), (false, ["4", "2"], 20.5)] {
         let world = after(2, aired(mark.clone(), 3).partitions(2, synchronised));
         assert_eq!(["a-0", "a-1"].map(|agent| heard(&world, agent).remove(1)), seen);
-        assert_eq!(world.metrics().last().unwrap().1, Some(total));
+        assert_eq!(metric(&world, "total"), total);
     }
 }
 

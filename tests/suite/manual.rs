@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use dunlin_tests::{binary, bundled, root};
 use regex::Regex;
 use serde_json::Value;
-use simcore::internal::CheckPlan;
+use simcore::internal::{CheckPlan, SECTIONS};
 use simcore::scenario::Scenario;
 
 use crate::harness::{Finished, Folder, assert_says, blocks};
@@ -72,8 +72,10 @@ fn every_piece_of_yaml_in_the_manual_is_valid_in_a_scenario() {
             .unwrap()
             .iter()
             .for_each(|(key, value)| _ = scenario.set(key, &value.to_string()).unwrap());
-        if piece.get("sweep").is_some() {
-            scenario = scenario.combination(&scenario.sweep().unwrap(), 1).unwrap();
+        for section in SECTIONS.into_iter().filter(|&section| piece.get(section).is_some()) {
+            for changes in scenario.experiment(section).unwrap().settings_to_try() {
+                scenario.changed(&changes).unwrap().start(&registry).unwrap();
+            }
         }
         let plan = CheckPlan::new(&scenario).unwrap();
         plan.scenario(&mut plan.case(0), &registry).unwrap();

@@ -80,6 +80,12 @@ fn a_stored_run_is_replayed_and_goes_on_as_if_it_had_never_stopped() {
             folder.write("radio/events.csv", events.replace(",collision", ",receiver_sending"));
         }
         folder.json(&["diff", name, "fresh"]);
+        if folder.path(&format!("{name}/metrics.csv")).exists() {
+            // Every row is as long as the stored header, which has no totals.
+            let [stored, fresh] =
+                [name, "fresh"].map(|run| folder.table(&format!("{run}/metrics.csv"))[0].len());
+            assert!(stored < fresh);
+        }
     }
 }
 
@@ -92,7 +98,7 @@ fn a_stored_sweep_is_collected_from_its_journals_with_every_column_as_it_was() {
     let outcome = folder.json(&["sweep", "sweep.yaml", "--out", "sweep"]);
     assert_eq!((&outcome["runs"], &outcome["ran"]), (&12.into(), &0.into()));
     for (then, now) in then.iter().zip(tables()) {
-        assert!(!then.is_empty() && then.len() == now.len());
+        assert!(!then.is_empty() && then.len() <= now.len());
         for (then, now) in then.iter().zip(now) {
             // An interval's last digits depend on the platform's mathematics.
             let is_same = |a: &String, b: &String| {
@@ -105,8 +111,10 @@ fn a_stored_sweep_is_collected_from_its_journals_with_every_column_as_it_was() {
 }
 
 #[test]
-fn a_stored_sweep_gets_no_runs_from_another_binary_and_says_what_would_help() {
+fn a_stored_sweep_gets_runs_from_another_binary_only_once_that_has_repeated_some() {
     let folder = first_release();
     let refused = folder.dunlin(&["sweep", "sweep", "--set", "sweep.seeds=4"]);
-    refused.assert_fails(2, &["has changed", "the dunlin binary that began them"]);
+    refused.assert_fails(2, &["has changed", "the dunlin binary that began them", "--recheck"]);
+    assert_eq!(folder.json(&["sweep", "sweep", "--set", "sweep.seeds=4", "--recheck"])["ran"], 4);
+    assert!(folder.read("sweep/report.html").contains("from 1 of the runs"));
 }

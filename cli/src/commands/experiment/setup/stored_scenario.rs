@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
-use simcore::internal::{Experiment, SECTIONS, for_each_path};
+use simcore::internal::{Change, Experiment, SECTIONS, for_each_path};
 use simcore::scenario::Scenario;
 
 use crate::commands::experiment::plan::Plan;
@@ -23,18 +23,20 @@ pub fn of_plan(plan: &Plan) -> Value {
         // A path may lead through what only a variant has.
         scenario = scenario.changed(&changes).unwrap_or(scenario);
     }
-    let mut values = scenario.values().clone();
-    if let Some(name) = &plan.name {
-        values["name"] = json!(name);
-    }
+    let mut values = named(&scenario, plan);
     values[plan.experiment.section()] = json!(plan.section);
     values
 }
 
-pub fn without_experiments(scenario: &Scenario) -> Value {
+/// One with these values, and no experiment.
+pub fn with_changes(plan: &Plan, changes: &[Change]) -> Result<Value, Failure> {
+    Ok(named(&Scenario::from_values(plan.values.clone(), &plan.path).changed(changes)?, plan))
+}
+
+fn named(scenario: &Scenario, plan: &Plan) -> Value {
     let mut values = scenario.values().clone();
-    if let Some(keys) = values.as_object_mut() {
-        keys.retain(|key, _| !SECTIONS.contains(&key.as_str()));
+    if let Some(name) = &plan.name {
+        values["name"] = json!(name);
     }
     values
 }

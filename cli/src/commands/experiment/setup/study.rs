@@ -1,6 +1,7 @@
 //! An experiment with its folder, for as long as one command works on it.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use simcore::Registry;
@@ -35,7 +36,8 @@ pub struct Study<'a> {
     out: PathBuf,
     /// The one that was submitted last, if it was still in the queue when the command began.
     pub job: Option<Job>,
-    source: Source,
+    /// The files that stood for lost ones when the scenario was checked.
+    stand_ins: BTreeMap<String, PathBuf>,
     components: Components,
     common_files: Cell<Option<Lock>>,
     _locks: Vec<Lock>,
@@ -80,7 +82,7 @@ impl<'a> Study<'a> {
             folder,
             out,
             job,
-            source,
+            stand_ins: source.copies,
             components,
             common_files: Cell::new(Some(common_files)),
             _locks: locks,
@@ -97,7 +99,7 @@ impl<'a> Study<'a> {
             // The copies of the new libraries are not there yet.
             let from_originals = Plan {
                 libraries: copies.original_libraries(),
-                copies: self.source.copies.clone(),
+                copies: self.stand_ins.clone(),
                 ..plan.clone()
             };
             let rows = recheck::repeat_rows(&from_originals, &self.out)?;
@@ -145,7 +147,7 @@ impl<'a> Study<'a> {
 
     /// Saves the scenario with these values, as one that runs from the folder's copies.
     pub fn save_best(&self, changes: &[Change]) -> Result<(), Failure> {
-        let values = stored_scenario::without_experiments(&self.source.scenario.changed(changes)?);
+        let values = stored_scenario::with_changes(&self.plan, changes)?;
         stored_scenario::save(&self.folder.join(BEST), values, &self.copies)
     }
 

@@ -81,6 +81,8 @@ pub fn in_words(threshold: &Threshold, found: &Found, names: &Names) -> String {
     let [low, high] = [estimate.low.unwrap_or(range.from), estimate.high.unwrap_or(range.to)];
     let width = if range.is_log { (high - low).min(low) } else { high - low };
     let shown = |number, round| to_precision_of(width, number, round);
+    let [toward_good, toward_bad]: [fn(f64) -> f64; 2] =
+        if finding.worse == Worse::Upward { [f64::floor, f64::ceil] } else { [f64::ceil, f64::floor] };
     let guess = finding.estimate.map_or(String::new(), |number| {
         format!(" The best guess at the threshold is {}{unit}.", shown(number, f64::round))
     });
@@ -92,12 +94,12 @@ pub fn in_words(threshold: &Threshold, found: &Found, names: &Names) -> String {
             shown(high, f64::ceil)
         ),
         (Some(bound), ..) => format!(
-            "{holds} while {path} is {good_side} {}, and the runs do not show that this ends anywhere {whole_range}.{guess}",
-            exactly(bound)
+            "{holds} while {path} is {good_side} {}{unit}, and the runs do not show that this ends anywhere {whole_range}.{guess}",
+            shown(bound, toward_good)
         ),
         (None, Some(bound), _) => format!(
-            "{fails} once {path} is {bad_side} {}, and the runs do not show the opposite anywhere {whole_range}.{guess}",
-            exactly(bound)
+            "{fails} once {path} is {bad_side} {}{unit}, and the runs do not show the opposite anywhere {whole_range}.{guess}",
+            shown(bound, toward_bad)
         ),
         (None, None, _) => {
             let subject = found.name.as_ref().map_or("The".into(), |name| format!("With {name}, the"));

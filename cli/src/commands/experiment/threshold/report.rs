@@ -11,7 +11,7 @@ use crate::commands::experiment::statistics::{Estimate, rate};
 use crate::failure::Failure;
 use crate::output::{counted, rounded};
 
-const CAPTION: &str = "Each marker pools the runs of neighbouring values, and the curve is the monotone fit to all. The \
+const CAPTION: &str = "Each marker pools the runs of neighbouring values, and is a grey dot if they are few. The curve is the monotone fit to all. The \
     dashed line is the level. Where a threshold is found, an upright line marks it within its shaded interval.";
 
 const METHODS: [&str; 5] = [
@@ -89,12 +89,16 @@ fn chart(threshold: &Threshold, found: &[Found], names: &Names) -> Chart {
     let panel = |Found { name, finding, .. }: &Found| {
         let number = |group: &Group| finding.number_at(group.place, range);
         let curve = finding.pools.iter().map(|pool| (number(pool), Estimate::exactly(pool.share())));
-        let markers = finding.bins.iter().map(|bin| (number(bin), share_of(bin)));
+        // The bars of a few runs would hide the rest.
+        let (few, many): (Vec<&Group>, Vec<&Group>) =
+            finding.bins.iter().partition(|bin| bin.runs < threshold.runs as f64 / 50.0);
+        let markers = |bins: Vec<&Group>| bins.into_iter().map(|bin| (number(bin), share_of(bin))).collect();
         Panel {
             title: name.clone().unwrap_or_default(),
             series: vec![
+                Series::new(0, Form::Scatter, markers(few)),
                 Series::new(0, Form::Line, curve.collect()),
-                Series::new(0, Form::Points, markers.collect()),
+                Series::new(0, Form::Points, markers(many)),
             ],
             level: Some(threshold.share()),
             place: open_to_the_ends(finding.as_estimate(), range.ends()),

@@ -70,16 +70,16 @@ impl Search for Tune {
         let mut optimiser = Optimiser::new(start(self), budget.population as usize, self.first_seed);
         let mut candidates = Vec::new();
         let mut means = Vec::new();
-        let (_, mut places) = optimiser.ask();
-        for generation in 1..=budget.generations {
-            let settings = places.iter().map(|place| Some(numbers_at(self, place))).collect();
+        let mut generation = optimiser.ask();
+        for number in 1..=budget.generations {
+            let settings = generation.candidates.iter().map(|place| Some(numbers_at(self, place))).collect();
             let scored =
-                score(self, Stage::Generation(generation), settings, fresh(budget.search_seeds), rounds)?;
-            optimiser.tell(&scored.iter().map(|candidate| candidate.cost(&self.goal)).collect::<Vec<_>>());
+                score(self, Stage::Generation(number), settings, fresh(budget.search_seeds), rounds)?;
+            let costs: Vec<_> = scored.iter().map(|candidate| candidate.cost(&self.goal)).collect();
+            optimiser.tell(&generation, &costs);
             candidates.extend(scored);
-            let (mean, next_places) = optimiser.ask();
-            means.push(mean);
-            places = next_places;
+            generation = optimiser.ask();
+            means.push(generation.mean.clone());
         }
 
         let finalists = finalists(self, &means, &candidates);

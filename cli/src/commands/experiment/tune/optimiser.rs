@@ -16,21 +16,29 @@ pub struct Optimiser {
     costs: Vec<f64>,
 }
 
+pub struct Generation {
+    pub mean: Shares,
+    /// One that was drawn outside the cube is moved to the nearest place in it.
+    pub candidates: Vec<Shares>,
+    /// How far each was moved, in deviations of the search.
+    moved: Vec<f64>,
+}
+
 impl Optimiser {
     pub fn new(start: Shares, population: usize, seed: u64) -> Self {
         Self { start, population, seed, costs: Vec::new() }
     }
 
-    /// The mean that the costs so far lead to, and the candidates of the next generation.
+    /// The generation that the costs so far lead to.
     ///
     /// The crate wants each cost before it shows the next candidate, and its state cannot be copied. So
     /// it is led through the earlier generations again, and given no true costs for the last.
-    pub fn ask(&self) -> (Shares, Vec<Shares>) {
+    pub fn ask(&self) -> Generation {
         let mut known = self.costs.iter();
-        let mut candidates = Vec::new();
+        let mut drawn = Vec::new();
         let cost = |point: &DVector<f64>| {
             known.next().copied().unwrap_or_else(|| {
-                candidates.push(in_cube(point));
+                drawn.push(point.clone());
                 0.0
             })
         };
@@ -43,22 +51,29 @@ impl Optimiser {
             let _ = strategy.next();
         }
         let mean = in_cube(strategy.mean());
+        let deviation = strategy.sigma() * strategy.eigenvalues().mean().sqrt();
         let _ = strategy.next();
         drop(strategy);
-        (mean, candidates)
+        let moved = |point: &DVector<f64>| (point - DVector::from(in_cube(point))).norm() / deviation;
+        Generation {
+            mean,
+            candidates: drawn.iter().map(in_cube).collect(),
+            moved: drawn.iter().map(moved).collect(),
+        }
     }
 
-    /// Takes a cost for each of the candidates. Only their order counts.
-    pub fn tell<C: PartialOrd>(&mut self, costs: &[C]) {
-        self.costs.extend(costs.iter().map(|own| costs.iter().filter(|&other| other < own).count() as f64));
+    /// Takes a cost for each candidate. Only their order counts, and one loses a rank for each
+    /// deviation that it was moved, which keeps the search from straying where all is alike.
+    pub fn tell<C: PartialOrd>(&mut self, generation: &Generation, costs: &[C]) {
+        for (own, moved) in costs.iter().zip(&generation.moved) {
+            let rank = costs.iter().filter(|&other| other < own).count();
+            self.costs.push(rank as f64 + moved.min(costs.len() as f64));
+        }
     }
 }
 
-/// The cube is mirrored at its faces, so that the search feels no wall and can still settle on one.
 fn in_cube(point: &DVector<f64>) -> Shares {
-    let mirrored =
-        |share: f64| if share.is_finite() { 1.0 - (share.rem_euclid(2.0) - 1.0).abs() } else { 0.5 };
-    point.iter().copied().map(mirrored).collect()
+    point.iter().map(|share| if share.is_nan() { 0.5 } else { share.clamp(0.0, 1.0) }).collect()
 }
 
 #[cfg(test)]
@@ -71,13 +86,14 @@ mod tests {
         let cost =
             |x: &Shares| 100.0 * (x[0] + x[1] - 0.9).powi(2) + (x[0] - 0.2).powi(2) + (x[2] - 1.0).abs();
         for _ in 0..90 {
-            let (_, candidates) = optimiser.ask();
+            let generation = optimiser.ask();
+            let candidates = &generation.candidates;
             assert!(
                 candidates.len() == 8 && candidates.concat().iter().all(|share| (0.0..=1.0).contains(share))
             );
-            optimiser.tell(&candidates.iter().map(cost).collect::<Vec<_>>());
+            optimiser.tell(&generation, &candidates.iter().map(cost).collect::<Vec<_>>());
         }
-        let (mean, _) = optimiser.ask();
+        let mean = optimiser.ask().mean;
         assert!(
             mean.iter().zip([0.2, 0.7, 1.0]).all(|(found, best)| (found - best).abs() < 0.01),
             "{mean:?}"

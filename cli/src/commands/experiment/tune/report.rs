@@ -98,7 +98,7 @@ fn answer(tune: &Tune, tuning: &Tuning, names: &Names) -> Vec<String> {
         _ => "The runs cannot tell the two apart.".into(),
     };
     let mut sentences = vec![format!(
-        "The best values found are {values}. With them {title} is {own}, against {others} with the scenario's own. {verdict}"
+        "The best setting found is {values}. With it {title} is {own}, against {others} with the scenario's own. {verdict}"
     )];
 
     let mut scores = tuning.candidates.iter().map(|candidate| candidate.score(measure).value);

@@ -129,6 +129,9 @@ impl Chart {
         if self.panels.iter().any(|panel| panel.lines_set_apart() > 1) {
             remarks.push("Lines are set a little apart sideways, so that none hides another.".into());
         }
+        if series.clone().any(|series| series.form == Form::Band) {
+            remarks.push("The markers only tell lines apart.".into());
+        }
         if series.clone().any(|series| !series.failures_at.is_empty()) {
             remarks.push("A cross on the axis marks where failed runs are left out, so that what is drawn may be off or missing.".into());
         }

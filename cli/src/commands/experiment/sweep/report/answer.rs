@@ -130,7 +130,26 @@ impl Report<'_> {
                 format!("The runs show no clear first {place}.")
             });
         }
+        let won = lead.standings.len() - undecided.len();
+        if (1..=lead.standings.len() / 10).contains(&won) {
+            sentences.push("Chance alone would give a clear first at up to one setting in twenty.".into());
+        }
+        sentences.extend(self.extremes());
         sentences.join(" ")
+    }
+
+    /// The lowest and the highest mean, with no claim that they differ.
+    fn extremes(&self) -> Option<String> {
+        let value = |combination: usize| {
+            Some((self.tallies.estimate(combination, &self.lead.goal.measure).value?, combination))
+        };
+        let values = || (0..self.tallies.combinations.len()).filter_map(value);
+        let by_value = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0);
+        let ends =
+            [values().min_by(by_value)?, values().max_by(by_value)?].map(|(_, combination)| combination);
+        let [[title, lowest], [_, highest]] = ends.map(|combination| self.value_in_words(combination));
+        let [first, second] = ends.map(|combination| self.labels.whole(combination));
+        Some(format!("In all, the {title} runs from {lowest} for “{first}” to {highest} for “{second}”."))
     }
 
     /// "at loss 0 to 0.5 and 0.9" for these standings, or where that is too much, how many they are.

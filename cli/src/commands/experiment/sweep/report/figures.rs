@@ -75,13 +75,25 @@ impl Report<'_> {
         }
     }
 
-    /// The varying axes whose values are numbers, that with the most first.
+    /// The varying axes whose values are numbers, that along which the lead measure changes most first.
     pub fn numeric_axes(&self) -> Vec<usize> {
-        let labels = &self.labels;
-        let mut axes: Vec<usize> =
-            labels.varying.iter().copied().filter(|&axis| labels.numbers[axis].is_some()).collect();
-        axes.sort_by_key(|&axis| std::cmp::Reverse(labels.value_count(axis)));
-        axes
+        let Self { labels, tallies, lead } = self;
+        let spread = |group: &Vec<usize>| {
+            let values = || {
+                group
+                    .iter()
+                    .filter_map(|&combination| tallies.estimate(combination, &lead.goal.measure).value)
+            };
+            (values().fold(f64::NEG_INFINITY, f64::max) - values().fold(f64::INFINITY, f64::min)).max(0.0)
+        };
+        let mean_spread = |axis: usize| {
+            Mean::from_iter(labels.sweep.groups_along(&[axis]).iter().map(spread)).estimate().value
+        };
+        let numeric = labels.varying.iter().copied().filter(|&axis| labels.numbers[axis].is_some());
+        let mut axes: Vec<(usize, f64)> =
+            numeric.map(|axis| (axis, mean_spread(axis).unwrap_or(0.0))).collect();
+        axes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        axes.into_iter().map(|(axis, _)| axis).collect()
     }
 
     fn which_way(&self, measure: &Measure) -> &'static str {

@@ -22,6 +22,7 @@ use tables::MOST_ROWS;
 
 /// Beside the first, the report has no more figures of measures than this.
 const MOST_FIGURES: usize = 30;
+const MOST_UNFOLDED_ROWS: usize = 40;
 
 const METHODS_OF_OBJECTIVES: [&str; 5] = [
     "A success rate has Wilson's score interval. With failed runs, a table gives the range from none of them meeting the objective to all.",
@@ -63,10 +64,16 @@ pub fn write(
         tallies.has_met_objective().then(|| report.success_over_time()).transpose()?;
     if is_alone {
         page.blocks.extend(success_over_time.take());
-    } else if measures.contains(&&report.lead.goal.measure) {
+    } else if tallies
+        .constant(&report.lead.goal.measure)
+        .is_none_or(|value| value.is_some() && report.lead.is_directed)
+    {
         page.blocks.push(report.figure(&report.lead.goal.measure, across)?);
     }
-    page.blocks.push(report.standings_table());
+    page.blocks.push(match sweep.combinations() {
+        ..=MOST_UNFOLDED_ROWS => report.standings_table(),
+        _ => Block::fold("The table of combinations", [report.standings_table()]),
+    });
     page.blocks
         .push(Block::fold("Over time", report.curves_over_time(index)?.into_iter().chain(success_over_time)));
     if !is_alone {

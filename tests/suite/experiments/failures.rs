@@ -1,9 +1,9 @@
 //! What a sweep says of runs that never succeed, and of runs that fail.
 
 use dunlin_tests::library;
-use regex::Regex;
 use serde_json::json;
 
+use super::{column, report};
 use crate::harness::{Folder, assert_says};
 
 /// News takes three hops of 100 ms, or with the short range goes nowhere.
@@ -14,20 +14,6 @@ objective: { type: agreement, attribute: informed, tolerance: 0 }
 sweep: { seeds: 20, vary: { communication: [{ range: 11, delay: 100ms }, { range: 5, delay: 100ms }] } }
 ";
 
-fn column(folder: &Folder, table: &str, name: &str) -> Vec<String> {
-    folder.table(&format!("out/{table}.csv")).into_iter().map(|row| row[name].clone()).collect()
-}
-
-/// The report without its markup, with a `|` after each cell.
-fn report(folder: &Folder) -> String {
-    let page = folder
-        .read("out/report.html")
-        .replace("</td>", "|")
-        .replace("<small>", " (")
-        .replace("</small>", ")");
-    Regex::new(r"<[^>]*>|\n *").unwrap().replace_all(&page, "").into()
-}
-
 #[test]
 fn without_a_stop_all_combinations_share_one_horizon() {
     let folder = Folder::with(CHAIN);
@@ -37,14 +23,14 @@ fn without_a_stop_all_combinations_share_one_horizon() {
     assert_eq!(column(&folder, "summary", "restricted_mean_time_s"), ["0.3", "0.3"]);
     let success = &folder.table("out/paired.csv")[0];
     assert_eq!([&success["measure"], &success["difference"]], ["success_rate", "-1.0"]);
-    assert!(!report(&folder).contains("stop at different times"));
+    assert!(!report(&folder, "out").contains("stop at different times"));
 }
 
 #[test]
 fn the_report_warns_when_stops_differ() {
     let folder = Folder::with(&CHAIN.replace("vary: {", "vary: { stop.time: [1s, 2s],"));
     folder.json(&["sweep", "s.yaml", "--out", "out"]);
-    assert_says(&report(&folder), &["stop at different times"]);
+    assert_says(&report(&folder, "out"), &["stop at different times"]);
 }
 
 /// A run fails unless it finds the target within two ticks.
@@ -74,15 +60,18 @@ fn failed_runs_show_in_every_row_and_figure_that_they_bias() {
     assert_eq!(column(&folder, "summary", "success_rate_most")[..3], ["1.0"; 3]);
     assert_eq!(column(&folder, "paired", "failed_pairs")[0], "10");
     let rows = [
-        "x|0|10 of 10|0 of 10|0.0 to 100.0 (".into(),
-        format!("x|50|{failed} of 10|{met} of 10|{met}0.0 to 100.0 ("),
-        "x|200|0 of 10|10 of 10|100.0 (".into(),
-        format!("y|x|radius 50|{failed} of 10|{met}|"),
-        "y|x|radius 0|10 of 10|0|".into(),
+        "0|x|10 of 10|–|–|0.0 to 100.0 (".into(),
+        format!("50|x|{failed} of 10|1|best|{met}0.0 to 100.0 ("),
+        "200|x|0 of 10|1|best|100.0 (".into(),
+        format!("50|y|{failed} of 10|"),
+        format!("{} failed runs", 2 * (10 + failed)),
     ];
-    let page = report(&folder);
+    let page = report(&folder, "out");
     assert_says(&page, &rows.each_ref().map(String::as_str));
-    assert_eq!(page.matches("A cross marks where failed runs").count(), page.matches("Save as SVG").count());
+    assert_eq!(
+        page.matches("A cross on the axis marks where failed runs").count(),
+        page.matches("Save as SVG").count()
+    );
 }
 
 #[test]

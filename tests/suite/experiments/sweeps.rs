@@ -6,6 +6,7 @@ use std::fs;
 use dunlin_tests::library;
 use serde_json::{Value, json};
 
+use super::{assert_commands_repeat_their_runs, column};
 use crate::harness::{Folder, assert_near, assert_says};
 
 const SEARCH: &str = "stop: { ticks: 60 }
@@ -58,19 +59,8 @@ fn rows_are_in_one_order_however_the_runs_are_shared_out() {
 fn the_command_in_the_report_repeats_a_row() {
     let folder = Folder::with(SEARCH);
     sweep(&folder, "out", &["--set", "agents.drone.count=7"]);
-    let report = folder.read("out/report.html").replace("&#x27;", "");
-    let command = report
-        .rsplit("<code>dunlin ")
-        .next()
-        .unwrap()
-        .split('<')
-        .next()
-        .unwrap()
-        .replace("--seed 0", "--seed 11");
-    assert_eq!(
-        folder.json(&command.split(' ').collect::<Vec<_>>())["digest"],
-        folder.table("out/runs.csv")[71]["digest"]
-    );
+    let first_rows: Vec<String> = column(&folder, "runs", "digest").into_iter().step_by(12).collect();
+    assert_eq!(assert_commands_repeat_their_runs(&folder, "out"), first_rows);
 }
 
 #[test]

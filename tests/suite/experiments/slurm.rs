@@ -6,7 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::Value;
 
-use crate::harness::{Finished, Folder, assert_says};
+use super::FOUR_TRIES;
+use crate::harness::{Finished, Folder, assert_says, wait_for};
 
 /// Each keeps its arguments. The queue is a file, which shows only to one who asks the right cluster.
 const COMMANDS: [(&str, &str); 3] = [
@@ -32,7 +33,11 @@ fn cluster() -> Folder {
 }
 
 fn submit(folder: &Folder, sbatch_arguments: &[&str]) -> Value {
-    let mut command = folder.command(&["sweep", "s.yaml", "--out", "10%j", "--slurm", "--json"]);
+    submit_section("sweep", folder, sbatch_arguments)
+}
+
+fn submit_section(section: &str, folder: &Folder, sbatch_arguments: &[&str]) -> Value {
+    let mut command = folder.command(&[section, "s.yaml", "--out", "10%j", "--slurm", "--json"]);
     command.args(sbatch_arguments.iter().map(|argument| format!("--sbatch-arg={argument}")));
     command.env("PATH", format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap()));
     Finished::from(command.env("HERE", folder.path("")).env("SQUEUE_PARTITION", "other").output().unwrap())
@@ -78,4 +83,31 @@ fn the_runs_of_a_task_that_died_are_shared_out_among_all_tasks() {
     assert_eq!([0, 1, 2, 3].map(run_task), [1; 4]);
     folder.write("queue", "");
     assert_eq!(submit(&folder, &[])["report"], "10%j/report.html");
+}
+
+#[test]
+fn one_job_does_every_round_of_a_search_even_if_some_of_its_tasks_never_start() {
+    for (section, aim) in [("threshold", "success: 0.5"), ("tune", "minimise: time")] {
+        let folder = cluster();
+        let vary = "vary: { communication.loss: { from: 0.2, to: 1 } }";
+        folder.write("s.yaml", format!("{FOUR_TRIES}{section}: {{ {vary}, {aim}, runs: 200 }}"));
+        let submitted = submit_section(section, &folder, &[]);
+        assert!(
+            submitted["slurm_job"] == "42"
+                && submitted["answer"].is_null()
+                && submitted["missing"].as_u64() > Some(0)
+        );
+        let mut tasks = ["0/4", "3/4"].map(|task| folder.spawn(&["sweep-share", "10%j", task]));
+        assert_eq!(tasks.each_mut().map(|task| wait_for("the task's end", || task.status())), [0, 0]);
+        folder.write("queue", "");
+
+        let collected = submit_section(section, &folder, &[]);
+        let local = folder.json(&[section, "s.yaml", "--out", "local"]);
+        assert_eq!((&collected["answer"], &collected["slurm_job"]), (&local["answer"], &Value::Null));
+        assert!(folder.read("10%j/runs.csv") == folder.read("local/runs.csv"));
+        let journals = folder.files("10%j/journals");
+        let lines: usize =
+            journals.iter().map(|file| fs::read_to_string(file).unwrap().lines().count()).sum();
+        assert!(journals.len() <= 2 && local["runs"] == lines);
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::assert_commands_repeat_their_runs;
 use crate::harness::{Folder, assert_says, wait_for};
 
 const ON_MAPS: &str = "stop: { ticks: 20 }
@@ -51,11 +52,7 @@ fn a_sweep_whose_project_is_deleted_and_whose_folder_is_moved_goes_on_and_is_rep
     assert_eq!(folder.read("moved/runs.csv"), folder.read("whole/runs.csv"));
     folder.json(&["sweep", "moved/scenario.yaml", "--out", "again", "--seed", "7"]);
     assert_eq!(digests(&folder, "again"), digests(&folder, "whole"));
-
-    let report =
-        folder.read("moved/report.html").replace("&#x27;", "").replace("&quot;", "").replace("&#x2f;", "/");
-    let command = report.rsplit("<code>dunlin ").next().unwrap().split('<').next().unwrap();
-    assert_eq!(folder.json(&command.split(' ').collect::<Vec<_>>())["digest"], digests(&folder, "whole")[4]);
+    assert_eq!(assert_commands_repeat_their_runs(&folder, "moved")[1], digests(&folder, "whole")[4]);
 }
 
 #[test]
