@@ -30,3 +30,5 @@ sweep:
   vary:
     agents.robot.count: [1, 2, 5, 10, 20, 40, 80]
     agents.robot.body: [point, { type: differential, radius: 0.15 }]
+  measure: { maximise: metrics.delivered_mean }
+  titles: { agents.robot.count: robots, metrics.delivered_mean: items for each robot }

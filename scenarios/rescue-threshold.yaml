@@ -23,6 +23,6 @@ objective: finish_items
 
 threshold:
   vary: { communication.loss: { from: 0, to: 1 } }
-  success: 0.9
+  success: 0.8
   runs: 1000
   titles: { communication.loss: message loss, success: share of rescues done in time }

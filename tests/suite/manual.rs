@@ -11,7 +11,7 @@ use serde_json::Value;
 use simcore::internal::{CheckPlan, SECTIONS};
 use simcore::scenario::Scenario;
 
-use crate::harness::{Finished, Folder, assert_says, blocks};
+use crate::harness::{Finished, Folder, assert_current, assert_says, blocks, svg_figures};
 
 fn pages() -> Vec<String> {
     let names = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
@@ -28,6 +28,12 @@ fn shell(folder: &Folder, line: &str) -> Command {
     let path = format!("{}:{}", binary().parent().unwrap().display(), std::env::var("PATH").unwrap());
     shell.args(["-c", line]).current_dir(folder.path("")).env("PATH", path);
     shell
+}
+
+fn assert_shows_its_answer_and_figure(folder: &Folder, printed: &str) {
+    let readme = std::fs::read_to_string(root().join("README.md")).unwrap();
+    assert_says(&readme, &[&format!("> {}\n", printed.lines().next().unwrap())]);
+    assert_current("docs/threshold.svg", &svg_figures(&folder.read("breaks/report.html"))[0]);
 }
 
 #[test]
@@ -47,6 +53,9 @@ fn every_command_in_the_manual_runs() {
             } else {
                 let Finished { status, stdout, stderr } = shell(&folder, line).output().unwrap().into();
                 assert_eq!(status, Some(stdout.contains(" breaks `").into()), "{line}: {stderr}");
+                if page == "README.md" {
+                    assert_shows_its_answer_and_figure(&folder, &stdout);
+                }
             }
             count += 1;
         }

@@ -10,11 +10,9 @@ mod thresholds;
 mod tunings;
 mod variants;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use regex::Regex;
 
-use crate::harness::Folder;
+use crate::harness::{Finished, Folder, svg_figures};
 
 /// One node tells another on each second, so that four tries succeed with 1 - loss^4.
 const FOUR_TRIES: &str = "clock: { tick: none }
@@ -43,13 +41,10 @@ fn report(folder: &Folder, out: &str) -> String {
 /// All the text of each of a report's figures, with a `|` around each piece.
 fn figures(folder: &Folder, out: &str) -> Vec<String> {
     let page = folder.read(&format!("{out}/report.html"));
-    let image = Regex::new(r#"src="data:image/svg\+xml;base64,([^"]*)""#).unwrap();
     let text = Regex::new(r"<text[^>]*>\s*([^<]*?)\s*</text>").unwrap();
-    let texts = |image: regex::Captures| {
-        let svg = String::from_utf8(BASE64_STANDARD.decode(&image[1]).unwrap()).unwrap();
-        text.captures_iter(&svg).fold(String::from("|"), |all, piece| all + &piece[1] + "|")
-    };
-    image.captures_iter(&page).map(texts).collect()
+    let texts =
+        |svg: &String| text.captures_iter(svg).fold(String::from("|"), |all, piece| all + &piece[1] + "|");
+    svg_figures(&page).iter().map(texts).collect()
 }
 
 /// Gives each command of a report that has a digest, as it stands and in the report's folder. Returns those digests.
@@ -59,9 +54,7 @@ fn assert_commands_repeat_their_runs(folder: &Folder, out: &str) -> Vec<String> 
     let repeat = |row: regex::Captures| {
         let words = shlex::split(&row[1]).unwrap();
         let mut command = folder.command(&["--json"]);
-        let finished = crate::harness::Finished::from(
-            command.args(words).current_dir(folder.path(out)).output().unwrap(),
-        );
+        let finished = Finished::from(command.args(words).current_dir(folder.path(out)).output().unwrap());
         assert_eq!(finished.json()["digest"], row[2], "{}", &row[1]);
         row[2].to_owned()
     };

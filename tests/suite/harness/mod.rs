@@ -5,6 +5,8 @@ mod program;
 mod scripted;
 mod viewer;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 pub use browser::Browser;
 use dunlin_tests::bundled;
 pub use program::{Finished, Folder, Running};
@@ -138,4 +140,11 @@ pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(dunlin_tests::root().join(page)).unwrap();
     let fenced = text.split("```").skip(1).step_by(2);
     fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(String::from).collect()
+}
+
+/// The SVG files in a report.
+pub fn svg_figures(page: &str) -> Vec<String> {
+    let encoded =
+        page.split("src=\"data:image/svg+xml;base64,").skip(1).filter_map(|rest| rest.split('"').next());
+    encoded.map(|figure| String::from_utf8(BASE64_STANDARD.decode(figure).unwrap()).unwrap()).collect()
 }

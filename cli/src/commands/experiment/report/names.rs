@@ -50,6 +50,17 @@ impl<'e> Names<'e> {
         })
     }
 
+    /// What a sentence calls a measure's mean, and the unit that follows its value there.
+    pub fn mean_in_words(&self, measure: &Measure) -> (String, &'static str) {
+        let title = self.measure(measure);
+        match measure {
+            Measure::Time => ("restricted mean time".into(), " s"),
+            Measure::Success => (title, ""),
+            _ if self.has_title(measure) || title.contains("mean") => (title, ""),
+            _ => (format!("mean {title}"), ""),
+        }
+    }
+
     /// A varied value: `ant_colony (step 0.2)` for a mapping with that `type` and `step`.
     pub fn value(value: &Value) -> String {
         let nested = |inner: &Value| match inner {

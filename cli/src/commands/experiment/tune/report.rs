@@ -71,17 +71,17 @@ fn winning_values<'t>(tune: &'t Tune, tuning: &'t Tuning) -> impl Iterator<Item 
 fn answer(tune: &Tune, tuning: &Tuning, names: &Names) -> Vec<String> {
     let Tuning { winner, baseline, .. } = tuning;
     let measure = &tune.goal.measure;
-    let title = names.measure(measure);
+    let (title, unit) = names.mean_in_words(measure);
     if winner.score(measure).value.is_none() {
         return vec![format!(
-            "No run with the values that were found gave a {title}, so there is no answer."
+            "No run with the values that were found has a value for the {title}, so there is no answer."
         )];
     }
     let setting = |(range, number): (&Range, f64)| {
         format!("{} {}", names.short(&range.path), Names::value(&range.value(number)))
     };
     let values = listed(&winning_values(tune, tuning).map(setting).collect::<Vec<_>>(), usize::MAX, "and");
-    let [own, others] = [winner, baseline].map(|candidate| estimate_in_words(candidate.score(measure), ""));
+    let [own, others] = [winner, baseline].map(|candidate| estimate_in_words(candidate.score(measure), unit));
     let gain = winner.gain_over(baseline, &tune.goal);
     let unscored = winner.unscored() + baseline.unscored();
     let verdict = match gain.value {
@@ -90,15 +90,18 @@ fn answer(tune: &Tune, tuning: &Tuning, names: &Names) -> Vec<String> {
             counted(unscored, "run")
         ),
         Some(value) if gain.excludes_zero() && value > 0.0 => {
-            format!("That is better by {}.", estimate_in_words(gain, ""))
+            format!("That is better by {}.", estimate_in_words(gain, unit))
         }
         _ if gain.excludes_zero() => {
-            format!("That is worse by {}, so keep the scenario's own.", estimate_in_words(gain.negated(), ""))
+            format!(
+                "That is worse by {}, so keep the scenario's own.",
+                estimate_in_words(gain.negated(), unit)
+            )
         }
         _ => "The runs cannot tell the two apart.".into(),
     };
     let mut sentences = vec![format!(
-        "The best setting found is {values}. With it {title} is {own}, against {others} with the scenario's own. {verdict}"
+        "The best setting found is {values}. With it the {title} is {own}, against {others} with the scenario's own. {verdict}"
     )];
 
     let mut scores = tuning.candidates.iter().map(|candidate| candidate.score(measure).value);

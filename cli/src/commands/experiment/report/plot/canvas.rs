@@ -162,6 +162,9 @@ impl Canvas<'_> {
     }
 
     fn write(&self, text: &str, (x, y): Point, alignment: Alignment, turn: FontTransform) -> Drawn {
+        if text.is_empty() {
+            return Ok(());
+        }
         // The backend divides a font's size by this.
         let font = ("sans-serif", 1.24 * FINENESS * FONT_SIZE).into_font().transform(turn);
         let style = font.color(&INK).pos(Pos::new(alignment, VPos::Center));

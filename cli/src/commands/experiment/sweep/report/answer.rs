@@ -31,7 +31,7 @@ impl Report<'_> {
             _ => self.of_conditions(),
         });
         if !lead.is_directed && labels.sweep.combinations() > 1 {
-            sentences.push("The scenario does not say what is better; `sweep.measure` would.".into());
+            sentences.push("The scenario does not say what is better, as sweep.measure would.".into());
         }
         sentences
     }
@@ -49,13 +49,7 @@ impl Report<'_> {
     /// What the lead measure is called in a sentence, and a combination's value of it.
     fn value_in_words(&self, combination: usize) -> [String; 2] {
         let measure = &self.lead.goal.measure;
-        let title = self.labels.names.measure(measure);
-        let (title, unit) = match measure {
-            Measure::Time => ("restricted mean time".into(), " s"),
-            Measure::Success => (title, ""),
-            _ if self.labels.names.has_title(measure) || title.contains("mean") => (title, ""),
-            _ => (format!("mean {title}"), ""),
-        };
+        let (title, unit) = self.labels.names.mean_in_words(measure);
         [title, estimate_in_words(self.tallies.estimate(combination, measure), unit)]
     }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use simcore::internal::{Goal, Measure};
+use simcore::internal::{Goal, Measure, Sweep};
 
 use super::labels::Labels;
 use crate::commands::experiment::execution::COUNTS;
@@ -20,7 +20,7 @@ pub fn by_interest(tallies: &Tallies) -> Vec<&Measure> {
         Measure::Metric(name) if BUILT_IN.contains(&name.as_str()) => 6,
         Measure::Metric(name) => match name.rsplit_once('_').map(|(_, ending)| ending) {
             Some("mean") => 2,
-            Some("free" | "carried") => 3,
+            Some("left" | "carried") => 3,
             Some("count") => 4,
             Some("sum" | "min" | "max") => 5,
             _ => 1,
@@ -73,7 +73,8 @@ impl Lead {
     pub fn of(labels: &Labels, tallies: &Tallies, index: &mut RunIndex) -> io::Result<Self> {
         let stated = labels.sweep.goal.clone().or(tallies.has_met_objective().then_some(Goal::FASTEST));
         let is_directed = stated.is_some();
-        let goal = stated.unwrap_or_else(|| Goal { measure: most_telling(tallies), is_maximised: true });
+        let goal = stated
+            .unwrap_or_else(|| Goal { measure: most_telling(labels.sweep, tallies), is_maximised: true });
         let contenders = contenders(labels);
         let mut standings = Vec::new();
         for group in labels.sweep.groups_along(&contenders) {
@@ -83,8 +84,10 @@ impl Lead {
     }
 }
 
-fn most_telling(tallies: &Tallies) -> Measure {
-    let varying = by_interest(tallies).into_iter().find(|measure| tallies.constant(measure).is_none());
+/// What the scenario follows over time, or else the most interesting, if the runs differ in it.
+fn most_telling(sweep: &Sweep, tallies: &Tallies) -> Measure {
+    let followed = sweep.over_time.iter().flat_map(|over_time| &over_time.measures);
+    let varying = followed.chain(by_interest(tallies)).find(|measure| tallies.constant(measure).is_none());
     varying.cloned().unwrap_or(Measure::Count(COUNTS[0].into()))
 }
 

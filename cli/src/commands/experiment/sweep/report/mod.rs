@@ -169,7 +169,7 @@ impl Report<'_> {
         let mut figures: Vec<Block> = shown.collect::<Result<_, _>>()?;
         if others.len() > MOST_FIGURES {
             let all = others.len();
-            figures.push(Block::note(format!("These are {MOST_FIGURES} of {all} figures. `sweep.measure` brings another measure to the front.")));
+            figures.push(Block::note(format!("These are {MOST_FIGURES} of {all} figures. Setting sweep.measure brings another measure to the front.")));
         }
         Ok(figures)
     }
