@@ -19,7 +19,7 @@ fn swept(scenario: &str, section: &str) -> (Folder, String) {
 
 #[test]
 fn it_opens_with_the_best_and_those_that_cannot_be_told_from_it() {
-    let variants = "seeds: 3, variants: { slow: {}, fast: { agents.a.algorithm.velocity: [4, 0] },
+    let variants = "seeds: 6, variants: { slow: {}, fast: { agents.a.algorithm.velocity: [4, 0] },
         twin: { agents.a.algorithm.velocity: [4, 0], agents.a.sensing: 1 }, stays: { agents.a.algorithm: static } }";
     let (folder, answer) = swept(RACE, variants);
     assert_eq!(
@@ -43,10 +43,10 @@ fn it_opens_with_the_best_and_those_that_cannot_be_told_from_it() {
 
 #[test]
 fn it_says_who_wins_under_which_conditions() {
-    let section = "seeds: 2, vary: { objective.at.0: [4, 6, 8, 14, 18] }, variants: {
+    let section = "seeds: 6, vary: { objective.at.0: [4, 6, 8, 12, 18] }, variants: {
         near: { agents.a.start.at: [1, 5] }, fast: { agents.a.algorithm.velocity: [2, 0], agents.a.start.at: [0, 5], faults: [{ at: 0s, stuck: a, for: 4100ms }] } }";
     // `near` takes x - 3 seconds, and `fast` takes 4 + (x - 2) / 2.
-    let (_, answer) = swept(RACE, &section.replace("14, 18", "12, 18"));
+    let (_, answer) = swept(RACE, section);
     assert_says(
         &answer,
         &["near is fastest at at.0 4 to 8; fast at at.0 18. The runs show no clear first at at.0 12."],
@@ -56,7 +56,7 @@ fn it_says_who_wins_under_which_conditions() {
 #[test]
 fn the_measure_decides_who_is_best_and_without_one_the_scenarios_own_metric_leads() {
     let without_objective = FOUR_TRIES.split("objective").next().unwrap();
-    let vary = "seeds: 5, vary: { communication.loss: [0, 1] }";
+    let vary = "seeds: 6, vary: { communication.loss: [0, 1] }";
     let (folder, answer) = swept(without_objective, vary);
     assert_says(&answer, &["loss 0 has the highest informed_mean.", "does not say what is better"]);
     assert_says(&figures(&folder, "out")[0], &["|informed_mean|"]);
@@ -69,7 +69,10 @@ fn the_measure_decides_who_is_best_and_without_one_the_scenarios_own_metric_lead
 fn nothing_is_ranked_that_the_runs_cannot_rank() {
     assert_says(&swept(RACE, "vary: { stop.time: [1s, 2s] }").1, &["No run met the objective."]);
     assert_says(&swept(RACE, "seeds: 2, vary: { stop.time: [1s, 9s] }").1, &["stop at different times"]);
-    assert_says(&swept(RACE, "vary: { objective.radius: [2, 4] }").1, &["cannot be told from radius 2"]);
+    assert_says(
+        &swept(RACE, "seeds: 5, vary: { objective.radius: [2, 4] }").1,
+        &["cannot be told from radius 2"],
+    );
     assert_says(&swept(RACE, "seeds: 2, vary: { name: [x, y] }").1, &["do not differ"]);
 }
 

@@ -15,8 +15,9 @@ mod tune;
 use std::path::Path;
 
 pub use execution::serve;
-use execution::{Rounds, slurm};
+use execution::slurm;
 use plan::Plan;
+use search::Rounds;
 use setup::{Preflight, Source, Study};
 use simcore::Registry;
 use simcore::internal::Experiment;

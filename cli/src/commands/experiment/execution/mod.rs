@@ -3,7 +3,6 @@
 mod journal;
 mod journal_reader;
 mod outcome;
-mod rounds;
 pub mod slurm;
 mod trial;
 mod worker;
@@ -11,7 +10,6 @@ mod workers;
 
 pub use journal_reader::{JournalReader, Place};
 pub use outcome::{COUNTS, Outcome, RunResult};
-pub use rounds::{Batch, Halt, Rounds};
 pub use trial::{Trial, changes_in, key_of};
 pub use worker::{Reply, Request, RunWorker, Started, serve};
 pub use workers::Workers;

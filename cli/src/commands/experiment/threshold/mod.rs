@@ -11,9 +11,9 @@ mod tables;
 use serde_json::{Map, json};
 use simcore::internal::{Criterion, Goal, Measure, Threshold};
 
-use super::execution::{Batch, Halt, Outcome, Rounds};
+use super::execution::Outcome;
 use super::report::Names;
-use super::search::{Results, Search};
+use super::search::{Batch, Halt, Results, Rounds, Search};
 use super::status::Answer;
 use crate::failure::Failure;
 use evidence::Point;

@@ -10,9 +10,8 @@ use std::ops::Range;
 use serde_json::{Map, Value, json};
 use simcore::internal::Tune;
 
-use super::execution::{Halt, Rounds};
 use super::report::Names;
-use super::search::{Results, Search};
+use super::search::{Halt, Results, Rounds, Search};
 use super::status::Answer;
 use crate::failure::Failure;
 use optimiser::{Optimiser, Shares};

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use simcore::internal::{Goal, Measure, Tune};
 
-use crate::commands::experiment::execution::{Batch, Halt, Outcome, Rounds, RunResult};
+use crate::commands::experiment::execution::{Outcome, RunResult};
+use crate::commands::experiment::search::{Batch, Halt, Rounds};
 use crate::commands::experiment::statistics::{Estimate, Mean, paired_rates, rate};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -9,6 +9,9 @@ use crate::commands::experiment::execution::Outcome;
 use crate::commands::experiment::statistics::{Estimate, Mean, paired_rates};
 use crate::commands::experiment::sweep::index::RunIndex;
 
+/// Fewer pairs than this may all differ alike by chance, more often than once in twenty times.
+const FEWEST_ALIKE: u64 = 6;
+
 pub struct Difference {
     pub combination: usize,
     pub baseline: usize,
@@ -91,6 +94,14 @@ impl Difference {
     /// Of the success rate and of the restricted time, if both have an objective.
     pub fn of_objective(&self) -> Option<[Estimate; 2]> {
         self.horizon.map(|_| [paired_rates(self.gains, self.losses, self.pairs()), self.time.estimate()])
+    }
+
+    /// Whether one of its estimates shows that the two differ, with no run failed that might have changed it.
+    pub fn is_clear(&self, estimate: Estimate, sweep: &Sweep) -> bool {
+        let has_width = estimate.low < estimate.high;
+        estimate.excludes_zero()
+            && self.pairs() == sweep.seed_count()
+            && (has_width || self.pairs() >= FEWEST_ALIKE)
     }
 
     /// As a report shows it.

@@ -5,7 +5,6 @@ use std::io;
 use simcore::internal::{Goal, Measure, Sweep};
 
 use super::labels::Labels;
-use crate::commands::experiment::execution::COUNTS;
 use crate::commands::experiment::statistics::Estimate;
 use crate::commands::experiment::sweep::analysis::{Tallies, compare};
 use crate::commands::experiment::sweep::index::RunIndex;
@@ -84,11 +83,13 @@ impl Lead {
     }
 }
 
-/// What the scenario follows over time, or else the most interesting, if the runs differ in it.
+/// What the scenario follows over time, or else the most interesting, as long as the runs differ in it.
 fn most_telling(sweep: &Sweep, tallies: &Tallies) -> Measure {
     let followed = sweep.over_time.iter().flat_map(|over_time| &over_time.measures);
-    let varying = followed.chain(by_interest(tallies)).find(|measure| tallies.constant(measure).is_none());
-    varying.cloned().unwrap_or(Measure::Count(COUNTS[0].into()))
+    let measures: Vec<&Measure> = followed.chain(by_interest(tallies)).collect();
+    let varying = measures.iter().find(|measure| tallies.constant(measure).is_none());
+    let defined = || measures.iter().find(|measure| tallies.constant(measure) != Some(None));
+    varying.or_else(defined).map_or(Measure::Time, |&measure| measure.clone())
 }
 
 /// Algorithms and variants if there are any, or else whatever is no number, or else everything.
@@ -121,7 +122,7 @@ fn standing(
     for difference in compare(labels.sweep, index, tallies, &group, &pairs)? {
         let lag = difference.estimate(&goal.measure, tallies);
         let lag = if goal.is_maximised { lag.negated() } else { lag };
-        let is_behind = is_ranked && lag.low > Some(0.0) && difference.pairs() == labels.sweep.seed_count();
+        let is_behind = is_ranked && lag.value > Some(0.0) && difference.is_clear(lag, labels.sweep);
         others.push(Rival { combination: difference.combination, lag, is_behind });
     }
     Ok(Standing { best: group[0], others, is_ranked })

@@ -33,7 +33,7 @@ const METHODS_OF_OBJECTIVES: [&str; 5] = [
 ];
 const METHODS: [&str; 2] = [
     "Means and their paired differences have Student's t interval. On this page a mean's is cut off at the horizon, and at 0 if no value is negative.",
-    "One combination is told from the best if the interval of their difference, seed by seed, leaves out zero and no run of either failed. That is more exact than whether their own intervals overlap. No interval is widened for the number of comparisons.",
+    "Two combinations clearly differ if the interval of their difference, seed by seed, leaves out zero and no run of either failed. Their own intervals may still overlap. A difference that is the same on every seed needs six seeds. No interval is widened for the number of comparisons.",
 ];
 
 struct Report<'s> {

@@ -130,15 +130,15 @@ impl Report<'_> {
             let mut table = self.table(&axes, measures.iter().map(|measure| self.heading(measure, "points")));
             for difference in &differences.first_few {
                 let failed = labels.sweep.seed_count() - difference.pairs();
-                let cells = measures.iter().map(|measure| self.judged_cell(difference, measure, failed));
+                let cells = measures.iter().map(|measure| self.judged_cell(difference, measure));
                 table.add(self.row(difference.combination, &axes, failed).into_iter().chain(cells));
             }
             table.of_all(differences.count, "paired")
         };
         let baseline = labels.of(0, &[axis]);
         let how = format!(
-            "Each figure is the row's value minus that of {baseline}, seed by seed, with all else the same. It is bold if its \
-             interval leaves out zero and no run failed, and then says better or worse where it is known which is."
+            "Each figure is the row's value minus that of {baseline}, seed by seed, with all else the same. It is bold if it is \
+             clearly not zero, and then says better or worse where it is known which is."
         );
         let tables = measures.chunks(MEASURES_ACROSS).map(table);
         let has_any = differences.count > 0 && !measures.is_empty();
@@ -148,9 +148,9 @@ impl Report<'_> {
         )
     }
 
-    fn judged_cell(&self, difference: &Difference, measure: &Measure, failed: u64) -> TableCell {
+    fn judged_cell(&self, difference: &Difference, measure: &Measure) -> TableCell {
         let estimate = difference.estimate(measure, self.tallies);
-        let is_clear = estimate.excludes_zero() && failed == 0;
+        let is_clear = difference.is_clear(estimate, self.labels.sweep);
         let cell = difference_cell(estimate, measure).bold_if(is_clear);
         let is_higher_better = match measure {
             _ if self.lead.is_directed && *measure == self.lead.goal.measure => self.lead.goal.is_maximised,

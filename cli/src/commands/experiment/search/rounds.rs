@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use simcore::internal::Change;
 
-use super::{JournalReader, Place, RunResult, Trial, Workers, key_of};
 use crate::arguments::Shard;
+use crate::commands::experiment::execution::{JournalReader, Place, RunResult, Trial, Workers, key_of};
 use crate::commands::experiment::plan::Plan;
 use crate::failure::Failure;
 use crate::interrupt::is_interrupted;
