@@ -49,6 +49,8 @@ fn an_edit_that_changes_a_run_is_refused_and_leaves_the_folder_as_it_was() {
     build(&folder, "params->speed * pace", "-params->speed * pace");
     let recheck = [&MORE[..], &["--recheck"]].concat();
     folder.dunlin(&recheck).assert_fails(2, &["does not repeat", "algorithm=drift", "the digest is now"]);
+    let with_curves = ["--set", "sweep.over_time={ every: 1s, metrics: [population] }"];
+    folder.dunlin(&[&recheck[..], &with_curves].concat()).assert_fails(2, &["does not repeat"]);
     assert!(folder.snapshot("out") == before);
 
     // To leave the edited one out for a while does not let its old runs in.

@@ -6,7 +6,6 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::journal::{Entry, journals_in};
-use crate::commands::experiment::plan::Plan;
 
 const MOST_OPEN: usize = 64;
 /// So a journal may have a terabyte, and a folder eight million journals.
@@ -44,7 +43,7 @@ impl Place {
 
 pub struct JournalReader {
     folder: PathBuf,
-    /// Only the entries of runs that were watched for this count.
+    /// Only the entries of runs that were watched for this count. With `None`, all do.
     watched: Option<String>,
     /// Each with how much of it has been scanned.
     journals: Vec<(PathBuf, u64)>,
@@ -54,10 +53,10 @@ pub struct JournalReader {
 }
 
 impl JournalReader {
-    pub fn new(folder: &Path, plan: &Plan) -> Self {
+    pub fn new(folder: &Path, watched: Option<String>) -> Self {
         Self {
             folder: folder.into(),
-            watched: plan.watched(),
+            watched,
             journals: Vec::new(),
             numbers: HashMap::new(),
             open: HashMap::new(),

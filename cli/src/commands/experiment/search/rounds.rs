@@ -74,7 +74,7 @@ impl<'p> Rounds<'p> {
         let mut rounds = Self {
             folder,
             runner: Runner::NoOne,
-            journals: JournalReader::new(folder, plan),
+            journals: JournalReader::new(folder, plan.watched()),
             places: HashMap::new(),
             retried: BTreeSet::new(),
             ran: 0,

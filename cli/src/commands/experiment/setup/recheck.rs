@@ -20,7 +20,8 @@ const MOST_OF_A_KIND: usize = 8;
 
 /// Refuses the new code unless all come out as they did. Returns how many there were.
 pub fn repeat_rows(plan: &Plan, folder: &Path) -> Result<usize, Failure> {
-    let mut journals = JournalReader::new(folder, plan);
+    // Runs that were watched for something else may count again later.
+    let mut journals = JournalReader::new(folder, None);
     let places = choose(plan, &mut journals)?;
     let mut worker = RunWorker::new(plan, Path::new(""))?;
     for &place in &places {

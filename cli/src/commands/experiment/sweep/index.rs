@@ -32,7 +32,7 @@ impl RunIndex {
         let mut latest_end_s = 0.0;
         // For each metric, the first run that has it, and its place among that run's.
         let mut first_seen: HashMap<String, (usize, usize)> = HashMap::new();
-        let mut journals = JournalReader::new(folder, plan);
+        let mut journals = JournalReader::new(folder, plan.watched());
         journals.scan(|entry, place| {
             let Some(&combination) = combinations.get(&entry.combination) else { return };
             if !sweep.seeds.contains(&entry.seed) {
