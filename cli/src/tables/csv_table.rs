@@ -19,11 +19,16 @@ pub struct CsvTable {
 }
 
 impl CsvTable {
+    /// One that no one reads before it is whole, so that no rows need wait.
+    pub fn new(file: File, columns: &[Column]) -> io::Result<Self> {
+        Self::with_buffer(file, columns, 64 << 10)
+    }
+
     /// Writes the header, unless the file already has rows.
-    pub fn new(mut file: File, columns: &[Column]) -> io::Result<Self> {
+    fn with_buffer(mut file: File, columns: &[Column], bytes: usize) -> io::Result<Self> {
         let is_empty = file.seek(io::SeekFrom::End(0))? == 0;
         let mut table = Self {
-            writer: csv::Writer::from_writer(BufWriter::with_capacity(2 * MOST_WAITING_BYTES, file)),
+            writer: csv::Writer::from_writer(BufWriter::with_capacity(bytes, file)),
             name_buffer: String::new(),
         };
         if is_empty {
@@ -36,7 +41,7 @@ impl CsvTable {
     pub fn reopen(path: &Path, columns: &[Column], mark: u64) -> io::Result<Self> {
         let file = File::options().write(true).create(true).truncate(false).open(path)?;
         file.set_len(mark)?;
-        Self::new(file, columns)
+        Self::with_buffer(file, columns, 2 * MOST_WAITING_BYTES)
     }
 
     pub fn add<'a>(&mut self, row: impl Iterator<Item = Cell<'a>>) -> io::Result<()> {

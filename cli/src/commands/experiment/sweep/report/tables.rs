@@ -11,12 +11,19 @@ use crate::output::rounded;
 
 /// A table of combinations shows no more than this many.
 pub const MOST_ROWS: usize = 500;
-/// A table has this many columns of estimates, so that it fits the page.
-const MEASURES_ACROSS: usize = 4;
 
 impl Report<'_> {
     fn has_failures(&self) -> bool {
         self.tallies.combinations.iter().any(|tally| tally.failed > 0)
+    }
+
+    /// As many columns of estimates as fit the page beside those that say which combination a row is of.
+    fn measures_across(&self) -> usize {
+        match self.labels.varying.len() + usize::from(self.has_failures()) {
+            0..=2 => 4,
+            3..=4 => 3,
+            _ => 2,
+        }
     }
 
     /// A table that begins with the values on these axes, and with the failures if the sweep has any.
@@ -118,7 +125,7 @@ impl Report<'_> {
             }
             table.of_all(tallies.combinations.len(), "summary")
         };
-        measures.chunks(MEASURES_ACROSS).map(table).collect()
+        measures.chunks(self.measures_across()).map(table).collect()
     }
 
     /// Each value of one axis less its first.
@@ -140,7 +147,7 @@ impl Report<'_> {
             "Each figure is the row's value minus that of {baseline}, seed by seed, with all else the same. It is bold if it is \
              clearly not zero, and then says better or worse where it is known which is."
         );
-        let tables = measures.chunks(MEASURES_ACROSS).map(table);
+        let tables = measures.chunks(self.measures_across()).map(table);
         let has_any = differences.count > 0 && !measures.is_empty();
         Block::fold(
             format!("Differences from {baseline}"),
