@@ -16,8 +16,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use sweep::Sweep;
 pub(super) use sweep::SweepSection;
+#[cfg(feature = "check")]
+pub use threshold::Criterion;
+pub use threshold::Threshold;
 pub(super) use threshold::ThresholdSection;
-pub use threshold::{Criterion, Threshold};
 pub use tune::Tune;
 pub(super) use tune::TuneSection;
 pub use variants::{VARIANT, Variant};
