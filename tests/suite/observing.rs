@@ -83,13 +83,14 @@ impl Objective for Ticks {
         Ok(Self)
     }
 
-    fn step(&mut self, world: &mut Overview<()>) {
+    fn judge(&mut self, world: &mut Overview<()>) -> Option<Met> {
         world.set(A_COUNT, world.clock().tick() as f64);
+        None
     }
 }
 
 #[test]
-fn a_components_own_metric_keeps_its_name_and_needs_no_verdict() {
+fn a_components_own_metric_keeps_its_name() {
     let mut world = square().group(Script::default().group("a", 2)).observe::<Ticks>(()).build().unwrap();
     world.step_by(seconds(7)).unwrap();
     assert_eq!(

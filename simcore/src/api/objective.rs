@@ -24,10 +24,8 @@ pub trait Objective: State {
     fn step(&mut self, world: &mut Overview<Self::Params>) {}
 
     /// Runs after `step`, or after every instant in a run without ticks. The first [`Met`] counts;
-    /// later calls only keep the metrics current. One that is only ever observed needs no verdict.
-    fn judge(&mut self, world: &mut Overview<Self::Params>) -> Option<Met> {
-        None
-    }
+    /// later calls only keep the metrics current.
+    fn judge(&mut self, world: &mut Overview<Self::Params>) -> Option<Met>;
 
     /// Where the objective is, if it is anywhere.
     fn position(&self) -> Option<Vec3> {
