@@ -166,7 +166,7 @@ mod tests {
             [-0.1, 0.0, 0.05, -0.062_96, 0.2]
         );
         let log = range(json!({ "from": "1ms", "to": "10s", "log": true }));
-        assert_eq!([0.25, 0.375].map(|share| log.value(log.at(share))), ["10ms", "31623us"]);
+        assert_eq!([0.25, 0.375].map(|share| log.value(log.at(share))), ["10ms", "31ms 623us"]);
         assert!((log.share_of(0.1) - 0.5).abs() < 1e-12);
         let whole = Range { is_whole: true, ..range(json!({ "from": 1, "to": 32 })) };
         assert_eq!(whole.value(whole.at(0.3)), json!(10));
