@@ -53,8 +53,8 @@ impl Finding {
         if is_monotone && holds_to.or(fails_from).is_some() {
             finding.holds_to = holds_to;
             finding.fails_from = fails_from;
-            finding.estimate =
-                finding.estimate_within_bounds(isotonic::crossing(&groups, probing.level), probing.range);
+            let crossing = isotonic::crossing(&finding.pools, probing.level);
+            finding.estimate = finding.estimate_within_bounds(crossing, probing.range);
         }
         finding
     }

@@ -38,9 +38,8 @@ pub fn fit(groups: &[Group]) -> Vec<Group> {
     pools
 }
 
-/// Where straight lines between the pools fall through a share, if they do.
-pub fn crossing(groups: &[Group], share: f64) -> Option<f64> {
-    let pools = fit(groups);
+/// Where straight lines between the pools of a fit fall through a share, if they do.
+pub fn crossing(pools: &[Group], share: f64) -> Option<f64> {
     let &[above, below] =
         pools.array_windows().find(|[above, below]| above.share() >= share && below.share() < share)?;
     let along = (above.share() - share) / (above.share() - below.share());

@@ -61,6 +61,8 @@ pub struct Tallies {
     pub combinations: Vec<Tally>,
     /// Whether any run that did not fail had one.
     pub has_objective: bool,
+    /// The failed runs of all combinations.
+    pub failed: u64,
 }
 
 impl Tallies {
@@ -74,6 +76,7 @@ impl Tallies {
             measures,
             headings: columns.measures(),
             has_objective: combinations.iter().any(|tally| tally.objective.is_some()),
+            failed: combinations.iter().map(|tally| tally.failed).sum(),
             combinations,
         }
     }

@@ -58,7 +58,8 @@ pub fn write(
     page.warnings.extend(report.warnings());
 
     let (measures, constants) = report.measures();
-    let across = report.numeric_axes().first().copied();
+    let numeric_axes = report.numeric_axes();
+    let across = numeric_axes.first().copied();
     let is_alone = sweep.combinations() == 1;
     let mut success_over_time =
         tallies.has_met_objective().then(|| report.success_over_time()).transpose()?;
@@ -77,7 +78,7 @@ pub fn write(
     page.blocks
         .push(Block::fold("Over time", report.curves_over_time(index)?.into_iter().chain(success_over_time)));
     if !is_alone {
-        page.blocks.push(Block::fold("More figures", report.more_figures(&measures)?));
+        page.blocks.push(Block::fold("More figures", report.more_figures(&measures, &numeric_axes)?));
     }
     page.blocks.extend(differences.iter().map(|along| report.differences_tables(along, &measures)));
     let at_the_end: Vec<&Measure> =
@@ -116,8 +117,7 @@ impl Report<'_> {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let combinations = &self.tallies.combinations;
-        let failed: u64 = combinations.iter().map(|tally| tally.failed).sum();
+        let failed = self.tallies.failed;
         let mut warnings = Vec::new();
         if failed > 0 {
             warnings.push(format!(
@@ -126,7 +126,7 @@ impl Report<'_> {
                 counted(failed, "run")
             ));
         }
-        if self.tallies.horizons_differ(0..combinations.len()) {
+        if self.tallies.horizons_differ(0..self.tallies.combinations.len()) {
             let warning = "The combinations stop at different times. A shorter horizon alone lowers the success rate and \
                            the restricted mean, so compare those only at equal horizons.";
             warnings.push(warning.into());
@@ -158,8 +158,8 @@ impl Report<'_> {
         (varying, note)
     }
 
-    fn more_figures(&self, measures: &[&Measure]) -> Result<Vec<Block>, Failure> {
-        let mut axes: Vec<Option<usize>> = self.numeric_axes().into_iter().map(Some).collect();
+    fn more_figures(&self, measures: &[&Measure], numeric_axes: &[usize]) -> Result<Vec<Block>, Failure> {
+        let mut axes: Vec<Option<usize>> = numeric_axes.iter().copied().map(Some).collect();
         if axes.is_empty() {
             axes.push(None);
         }
@@ -182,10 +182,9 @@ impl Report<'_> {
             (labels.whole(combination), trial(labels.sweep, *run), text.clone())
         };
         let failures = tallies.combinations.iter().flat_map(|tally| &tally.failures);
-        let failed: u64 = tallies.combinations.iter().map(|tally| tally.failed).sum();
         let examples = tallies.combinations.iter().filter_map(|tally| tally.example.as_ref());
         [
-            failed_runs(failures.take(MOST_ROWS).map(described).collect(), failed as usize, copies),
+            failed_runs(failures.take(MOST_ROWS).map(described).collect(), tallies.failed as usize, copies),
             repeating(examples.clone().take(MOST_ROWS).map(described).collect(), examples.count(), copies),
         ]
     }

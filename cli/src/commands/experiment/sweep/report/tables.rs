@@ -14,7 +14,7 @@ pub const MOST_ROWS: usize = 500;
 
 impl Report<'_> {
     fn has_failures(&self) -> bool {
-        self.tallies.combinations.iter().any(|tally| tally.failed > 0)
+        self.tallies.failed > 0
     }
 
     /// As many columns of estimates as fit the page beside those that say which combination a row is of.
