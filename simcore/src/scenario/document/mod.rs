@@ -195,7 +195,7 @@ impl Document {
     fn as_written(&self, mut path: Vec<String>) -> Vec<String> {
         let mut node = &self.tree;
         path.retain(|key| {
-            let inner = node.get(key).or_else(|| node.get(key.parse::<usize>().ok()?));
+            let inner = value_under(node, key);
             let is_implied = inner.is_none() && key == "0" && !node.is_null();
             if !is_implied {
                 node = inner.unwrap_or(&Value::Null);
@@ -215,9 +215,12 @@ fn keys_of(path: &str) -> Result<Vec<String>, &'static str> {
 
 /// The value at a dotted path.
 pub(crate) fn value_at<'v>(tree: &'v Value, path: &str) -> Option<&'v Value> {
-    let inner =
-        |node: &'v Value, key: &String| node.get(key).or_else(|| node.get(key.parse::<usize>().ok()?));
-    keys_of(path).ok()?.iter().try_fold(tree, inner)
+    keys_of(path).ok()?.iter().try_fold(tree, |node, key| value_under(node, key))
+}
+
+/// A mapping's member, or a list's item if the key is a number.
+fn value_under<'v>(node: &'v Value, key: &str) -> Option<&'v Value> {
+    node.get(key).or_else(|| node.get(key.parse::<usize>().ok()?))
 }
 
 /// The value under a key, which is added if it is missing.

@@ -1,7 +1,9 @@
 //! What a report calls paths, their values and measures.
 
 use serde_json::Value;
-use simcore::internal::{Experiment, Measure, Titles};
+use simcore::internal::{Experiment, Measure, Range, Titles};
+
+use super::plot::Axis;
 
 /// Keys that say little by themselves.
 const VAGUE_KEYS: [&str; 3] = ["count", "type", "at"];
@@ -34,6 +36,16 @@ impl<'e> Names<'e> {
             !VAGUE_KEYS.contains(ending) && !begins_with_index && !self.paths.iter().any(is_shared)
         };
         path.rmatch_indices('.').map(|(dot, _)| &path[dot + 1..]).find(is_telling).unwrap_or(path).into()
+    }
+
+    /// One number of a searched range, as in `loss 0.4`.
+    pub fn setting(&self, range: &Range, number: f64) -> String {
+        format!("{} {}", self.short(&range.path), Self::value(&range.value(number)))
+    }
+
+    /// A figure's axis over a searched range.
+    pub fn axis(&self, range: &Range) -> Axis {
+        Axis::between(self.title(&range.path, range.is_time), range.ends(), range.is_log, range.is_whole)
     }
 
     pub fn has_title(&self, measure: &Measure) -> bool {

@@ -104,8 +104,7 @@ fn chart(threshold: &Threshold, found: &[Found], names: &Names) -> Chart {
             place: open_to_the_ends(finding.as_estimate(), range.ends()),
         }
     };
-    let places =
-        Axis::between(names.title(&range.path, range.is_time), range.ends(), range.is_log, range.is_whole);
+    let places = names.axis(range);
     let panels = found.iter().take(MOST_PANELS).map(panel).collect();
     Chart {
         all_panels: found.len(),

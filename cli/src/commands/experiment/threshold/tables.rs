@@ -70,5 +70,5 @@ fn cells<'t>(threshold: &'t Threshold, variant: usize, point: &Point) -> Vec<Cel
 pub fn label(threshold: &Threshold, variant: usize, point: &Point, names: &Names) -> String {
     let range = &threshold.range;
     let name = threshold.variants.get(variant).map_or(String::new(), |variant| format!("{}, ", variant.name));
-    format!("{name}{} {}", names.short(&range.path), Names::value(&range.value(point.number)))
+    format!("{name}{}", names.setting(range, point.number))
 }

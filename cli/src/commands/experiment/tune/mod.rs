@@ -8,7 +8,7 @@ mod tables;
 use std::ops::Range;
 
 use serde_json::{Map, Value, json};
-use simcore::internal::Tune;
+use simcore::internal::{self, Tune};
 
 use super::report::Names;
 use super::search::{Halt, Results, Rounds, Search};
@@ -50,6 +50,12 @@ pub struct Tuning {
     winner: Candidate,
     /// The scenario as it is.
     baseline: Candidate,
+}
+
+impl Tuning {
+    fn winning_values<'t>(&self, tune: &'t Tune) -> impl Iterator<Item = (&'t internal::Range, f64)> {
+        tune.ranges.iter().zip(self.winner.numbers.iter().flatten().copied())
+    }
 }
 
 impl Search for Tune {
@@ -97,9 +103,9 @@ impl Search for Tune {
         tables::write(self, tuning, results)?;
         let sentences = report::write(self, tuning, &names, results)?;
 
-        let ranges = self.ranges.iter().zip(winner.numbers.iter().flatten());
+        let values = tuning.winning_values(self);
         let best: Map<String, Value> =
-            ranges.map(|(range, &number)| (range.path.clone(), range.value(number))).collect();
+            values.map(|(range, number)| (range.path.clone(), range.value(number))).collect();
         let mut facts = Map::from_iter([("best".into(), best.into())]);
         let estimates = [
             (["score", "low", "high"], winner.score(&self.goal.measure)),

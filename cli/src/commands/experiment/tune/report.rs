@@ -64,10 +64,6 @@ pub fn write(
     Ok(page.answer)
 }
 
-fn winning_values<'t>(tune: &'t Tune, tuning: &'t Tuning) -> impl Iterator<Item = (&'t Range, f64)> {
-    tune.ranges.iter().zip(tuning.winner.numbers.iter().flatten().copied())
-}
-
 fn answer(tune: &Tune, tuning: &Tuning, names: &Names) -> Vec<String> {
     let Tuning { winner, baseline, .. } = tuning;
     let measure = &tune.goal.measure;
@@ -77,10 +73,8 @@ fn answer(tune: &Tune, tuning: &Tuning, names: &Names) -> Vec<String> {
             "No run with the values that were found has a value for the {title}, so there is no answer."
         )];
     }
-    let setting = |(range, number): (&Range, f64)| {
-        format!("{} {}", names.short(&range.path), Names::value(&range.value(number)))
-    };
-    let values = listed(&winning_values(tune, tuning).map(setting).collect::<Vec<_>>(), usize::MAX, "and");
+    let setting = |(range, number)| names.setting(range, number);
+    let values = listed(&tuning.winning_values(tune).map(setting).collect::<Vec<_>>(), usize::MAX, "and");
     let [own, others] = [winner, baseline].map(|candidate| estimate_in_words(candidate.score(measure), unit));
     let gain = winner.gain_over(baseline, &tune.goal);
     let unscored = winner.unscored() + baseline.unscored();
@@ -108,10 +102,8 @@ fn answer(tune: &Tune, tuning: &Tuning, names: &Names) -> Vec<String> {
     let is_at_an_end = |&(range, number): &(&Range, f64)| {
         !(NEAR_AN_END..=1.0 - NEAR_AN_END).contains(&range.share_of(number))
     };
-    let at_an_end: Vec<String> = winning_values(tune, tuning)
-        .filter(is_at_an_end)
-        .map(|(range, _)| names.short(&range.path))
-        .collect();
+    let at_an_end: Vec<String> =
+        tuning.winning_values(tune).filter(is_at_an_end).map(|(range, _)| names.short(&range.path)).collect();
     if scores.next().is_some_and(|first| scores.all(|score| score == first)) {
         sentences.push("Every candidate had the same score, so the search had nothing to go by.".into());
     } else if !at_an_end.is_empty() {
@@ -125,7 +117,7 @@ fn answer(tune: &Tune, tuning: &Tuning, names: &Names) -> Vec<String> {
 
 fn values_table(tune: &Tune, tuning: &Tuning, names: &Names) -> Block {
     let mut table = Table::new(["", "Tuned", "The scenario's own", "Range"]);
-    for ((range, number), own) in winning_values(tune, tuning).zip(&tune.own_values) {
+    for ((range, number), own) in tuning.winning_values(tune).zip(&tune.own_values) {
         let shown = |number| Names::value(&range.value(number));
         let scale = if range.is_log { ", logarithmic" } else { "" };
         table.add([
@@ -178,17 +170,12 @@ fn search_figures(tune: &Tune, tuning: &Tuning, names: &Names) -> Result<Vec<Blo
         progress,
         "The dashed line is the score of the scenario's own values.",
     )?];
-    for (nth, (range, number)) in winning_values(tune, tuning).enumerate() {
+    for (nth, (range, number)) in tuning.winning_values(tune).enumerate() {
         let panel = Panel {
             place: Estimate::exactly(number),
             ..scatter(&|candidate| Some(candidate.numbers.as_ref()?[nth]))
         };
-        let places = Axis::between(
-            names.title(&range.path, range.is_time),
-            range.ends(),
-            range.is_log,
-            range.is_whole,
-        );
+        let places = names.axis(range);
         figures.push(figure(
             &names.short(&range.path),
             places,

@@ -144,7 +144,7 @@ impl Report<'_> {
     /// The combinations in the order in which they stand by the lead measure.
     fn ranking(&self, measure: &Measure) -> Result<Block, Failure> {
         let Self { labels, tallies, lead, .. } = self;
-        let axes = [labels.other_than(&lead.contenders), lead.contenders.clone()].concat();
+        let axes = lead.conditions_then_contenders(labels);
         let row = |combination: usize| {
             let has_failures = tallies.combinations[combination].failed > 0;
             (labels.of(combination, &axes), tallies.estimate(combination, measure), has_failures)

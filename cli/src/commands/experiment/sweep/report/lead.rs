@@ -81,6 +81,13 @@ impl Lead {
         }
         Ok(Self { goal, is_directed, contenders, standings })
     }
+
+    /// The varying axes in the order in which a ranking names them.
+    pub fn conditions_then_contenders(&self, labels: &Labels) -> Vec<usize> {
+        let mut axes = labels.other_than(&self.contenders);
+        axes.extend(&self.contenders);
+        axes
+    }
 }
 
 /// What the scenario follows over time, or else the most interesting, as long as the runs differ in it.

@@ -65,7 +65,7 @@ impl Report<'_> {
     /// Under each setting of the conditions, the contenders from the best down.
     pub fn standings_table(&self) -> Block {
         let Self { labels, tallies, lead, .. } = self;
-        let axes = [labels.other_than(&lead.contenders), lead.contenders.clone()].concat();
+        let axes = lead.conditions_then_contenders(labels);
         let measure = &lead.goal.measure;
         let has_rivals = !lead.contenders.is_empty();
         let of_objective = [Measure::Success, Measure::Time]
