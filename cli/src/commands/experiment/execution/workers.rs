@@ -113,11 +113,15 @@ impl<'p> Dispatcher<'p> {
                         self.plan.experiment.timeout().unwrap_or_default()
                     )
                 }
-                // A run is blamed only if a fresh process dies on it too.
-                Some(WorkerExit::Crashed(_)) if last_crash.replace(ran) != Some(ran) || is_interrupted() => {
-                    continue;
+                Some(WorkerExit::Crashed(how)) => {
+                    // A run is blamed only if a fresh process dies on it too.
+                    let has_crashed_before = last_crash == Some(ran);
+                    last_crash = Some(ran);
+                    if !has_crashed_before || is_interrupted() {
+                        continue;
+                    }
+                    format!("it crashed: {how}")
                 }
-                Some(WorkerExit::Crashed(how)) => format!("it crashed: {how}"),
             };
             self.journal.append(&batch[ran], Err(error))?;
             progress.count_one();

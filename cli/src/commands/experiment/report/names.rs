@@ -86,14 +86,16 @@ impl<'e> Names<'e> {
             Value::Array(items) if items.is_empty() => "none".into(),
             Value::Array(items) => format!("[{}]", items.iter().map(nested).collect::<Vec<_>>().join(", ")),
             Value::Object(members) => {
-                let others = members.iter().filter(|(key, _)| *key != "type");
-                let others: Vec<String> =
-                    others.map(|(key, inner)| format!("{key} {}", nested(inner))).collect();
-                match (members.get("type"), others.join(", ")) {
-                    (Some(name), _) if others.is_empty() => Self::value(name),
-                    (Some(name), others) => format!("{} ({others})", Self::value(name)),
-                    (None, _) if others.is_empty() => "defaults".into(),
-                    (None, others) => others,
+                let settings: Vec<String> = members
+                    .iter()
+                    .filter(|(key, _)| *key != "type")
+                    .map(|(key, inner)| format!("{key} {}", nested(inner)))
+                    .collect();
+                match members.get("type") {
+                    Some(name) if settings.is_empty() => Self::value(name),
+                    Some(name) => format!("{} ({})", Self::value(name), settings.join(", ")),
+                    None if settings.is_empty() => "defaults".into(),
+                    None => settings.join(", "),
                 }
             }
             other => other.to_string(),

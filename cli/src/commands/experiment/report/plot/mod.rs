@@ -139,7 +139,8 @@ impl Chart {
             remarks.push(format!("Each line is drawn through about {MOST_POINTS} of its points at most."));
         }
         if self.panels.len() < self.all_panels {
-            let (shown, all) = (self.panels.len(), self.all_panels);
+            let shown = self.panels.len();
+            let all = self.all_panels;
             remarks.push(format!(
                 "These are the first {shown} of {all} panels. The tables beside this page have the rest."
             ));

@@ -97,13 +97,11 @@ impl Report<'_> {
     }
 
     fn which_way(&self, measure: &Measure) -> &'static str {
-        match (measure, &self.lead.goal) {
-            (_, goal) if self.lead.is_directed && goal.measure == *measure && goal.is_maximised => {
-                "Higher is better."
-            }
-            (_, goal) if self.lead.is_directed && goal.measure == *measure => "Lower is better.",
-            _ => "",
+        let goal = &self.lead.goal;
+        if !self.lead.is_directed || goal.measure != *measure {
+            return "";
         }
+        if goal.is_maximised { "Higher is better." } else { "Lower is better." }
     }
 
     /// Against a numeric axis, or with none as a ranking.

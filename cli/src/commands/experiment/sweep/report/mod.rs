@@ -102,8 +102,8 @@ impl Report<'_> {
     fn extent(&self) -> String {
         let Self { labels, tallies, .. } = self;
         let sweep = labels.sweep;
-        let (runs, combinations) =
-            (counted(sweep.runs(), "run"), counted(sweep.combinations(), "combination"));
+        let runs = counted(sweep.runs(), "run");
+        let combinations = counted(sweep.combinations(), "combination");
         let mut extent =
             format!("{runs}: {combinations} on seeds {} to {}.", sweep.seeds.start, sweep.seeds.end - 1);
         for axis in (0..sweep.axes.len()).filter(|axis| !labels.varying.contains(axis)) {
