@@ -60,9 +60,10 @@ impl Recorder {
         let field_names = run.recorded_fields().to_vec();
         let fields = [place(), columns(Number, &field_names), degrees()];
         let mut metrics = [columns(Count, ["population"]), columns(Number, world.metric_names())].concat();
-        if marks.0[1] > 0 {
+        let [_, metrics_mark, ..] = marks.0;
+        if metrics_mark > 0 {
             // New metrics come last, and a table that an earlier release began keeps the columns that it has.
-            let stored = TableReader::open(folder, RUN_TABLES[1], format, Some(marks.0[1]))?;
+            let stored = TableReader::open(folder, "metrics", format, Some(metrics_mark))?;
             metrics.truncate(stored.columns().skip(2).count());
         }
         Ok(Self {
