@@ -88,16 +88,17 @@ mod world;
 
 pub use abi::{ComponentTable, PluginTable};
 pub use api::{
-    Agent, Batch, CommunicationModel, Context, Environment, Habitat, Influence, Item, ItemKind, Link, Met,
-    Neighbour, Neighbours, Newborn, News, Objective, Other, Overlay, Overview, Prepared, SavedState,
-    Transmission, View, Zone,
+    Agent, Batch, CommunicationModel, Context, Environment, Habitat, Held, Influence, Item, ItemKind, Link,
+    Medium, Met, Neighbour, Neighbours, Newborn, News, Objective, Other, Overlay, Overview, Prepared,
+    SavedState, Transmission, View, Zone,
 };
 /// Sines, logarithms and the like that give the same bits on every platform, unlike those of `f64`.
 pub use libm as math;
 pub use values::{
     AgentId, Angle, Attribute, AttributeKind, AttributeType, Bounds, Clock, Declaration, Draw, Duration,
     DurationError, Field, GroupId, ItemId, ItemOutcome, ItemState, Message, Parameters, Point, Progress,
-    Random, Received, Refusal, SpaceKind, State, Time, Timer, UnknownAgent, Vec3, xy,
+    Random, Received, Reception, Refusal, SpaceKind, State, Station, Time, Timer, Unacknowledged,
+    UnknownAgent, Vec3, xy,
 };
 
 /// What only the `dunlin` binary needs. Like every hidden item, it may change in any release.

@@ -1,6 +1,7 @@
-use serde::ser::SerializeTuple;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
+
+use crate::filler::Filler;
 
 const HEARD: Attribute<f64> = Attribute::new("heard");
 
@@ -19,30 +20,16 @@ params! {
     }
 }
 
-/// Goes out as that many zeros and no length prefix, so that airtimes come out round.
-#[derive(Deserialize)]
-pub struct Filler {
-    #[serde(skip)]
-    bytes: u16,
-}
+#[derive(Serialize, Deserialize)]
+pub struct Signal(Filler);
 
-impl Serialize for Filler {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut bytes = serializer.serialize_tuple(self.bytes.into())?;
-        for _ in 0..self.bytes {
-            bytes.serialize_element(&0_u8)?;
-        }
-        bytes.end()
-    }
-}
-
-impl Message for Filler {
+impl Message for Signal {
     const NAME: &str = "dunlin.beacon";
 }
 
 impl Agent for Beacon {
     type Params = Params;
-    type Message = Filler;
+    type Message = Signal;
     const ATTRIBUTES: &[Declaration] = &[HEARD.declare()];
 
     fn new(ctx: &mut Context<Self>) -> Self {
@@ -52,11 +39,11 @@ impl Agent for Beacon {
 
     fn step(&mut self, ctx: &mut Context<Self>) {
         if ctx.rng().chance(ctx.params().probability) {
-            ctx.broadcast(&Filler { bytes: ctx.params().bytes });
+            ctx.broadcast(&Signal(Filler { bytes: ctx.params().bytes }));
         }
     }
 
-    fn on_message(&mut self, ctx: &mut Context<Self>, _: Received<Filler>) {
+    fn on_message(&mut self, ctx: &mut Context<Self>, _: Received<Signal>) {
         self.heard += 1;
         ctx.set(HEARD, self.heard as f64);
     }

@@ -4,12 +4,16 @@
 mod agreement;
 mod beacon;
 mod consensus;
+mod filler;
 mod gossip;
 mod ping;
+mod traffic;
 
 simcore::export_plugin! {
     /// Broadcasts on each tick, and counts what it hears.
     agent "beacon" => beacon::Beacon,
+    /// Sends at random moments, and measures what it hears and how late.
+    agent "traffic" => traffic::Traffic,
     /// Sends to one agent, and times the answer.
     agent "ping" => ping::Ping,
     /// Answers every ping or echo at once.

@@ -37,6 +37,11 @@ impl Hook {
     pub const OVERLAY: Self = Self(13);
     /// Since revision 1. An algorithm builds what its group shares for the whole run. It has no state.
     pub const PRECOMPUTE: Self = Self(14);
+    /// Since revision 1, like the next. The time has come for which a communication model has asked.
+    pub const WAKE: Self = Self(15);
+    /// The mail holds an agent's own sends that were not acknowledged. An envelope's sender is the addressee,
+    /// or [`Address::BY_NAME`](super::Address::BY_NAME) if that was dead and its id is not known.
+    pub const UNACKNOWLEDGED: Self = Self(16);
 
     /// Whether it runs for no member, with a random stream of its own.
     pub fn is_stateless(self) -> bool {

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::indices::{Row, Seat};
+use super::medium::MediumAccess;
 use super::slice::{Slice, Span};
 use crate::values::{AgentId, Duration, Time, Timer, Vec3};
 
@@ -22,6 +23,10 @@ pub(crate) struct Cues<'a> {
     /// leaves it null is not asked again. It serves `PREPARE` and `PRECOMPUTE`.
     pub prepared: Option<&'a Cell<*mut c_void>>,
     pub cell_side: Option<&'a Cell<f64>>,
+    /// Since revision 1, like the next. A model that holds messages has it in `TRANSMIT` and `WAKE`.
+    pub medium: Option<&'a MediumAccess<'a>>,
+    /// Such a model has this in `NEW` and `ARRIVE` too. It takes the time of the next `WAKE`, and starts as never.
+    pub next_wake: Option<&'a Cell<Time>>,
 }
 
 impl Cues<'_> {
@@ -34,6 +39,8 @@ impl Cues<'_> {
         traffic: None,
         prepared: None,
         cell_side: None,
+        medium: None,
+        next_wake: None,
     };
 }
 
@@ -86,6 +93,11 @@ pub(crate) struct Mail<'a> {
     pub envelopes: Slice<'a, Envelope>,
     /// Each message as this component's table decoded it, or null if it is of another type.
     pub contents: Slice<'a, Option<Content<'a>>>,
+    /// Since revision 1, like the next. The received power in dBm for each item of `inboxes`, or none.
+    /// One that is not a number is unknown.
+    pub powers: Slice<'a, f64>,
+    /// For each envelope, or none if all have taken one hop.
+    pub hops: Slice<'a, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -142,6 +154,8 @@ pub(crate) struct Traffic<'a> {
     pub fates: Slice<'a, Cell<Fate>>,
     /// For each row, a random key made of the seed and the agent's name.
     pub keys: Slice<'a, u64>,
+    /// Since revision 1. In `TRANSMIT`, a model that measures power has one for each link, in dBm.
+    pub powers: Slice<'a, Cell<f64>>,
 }
 
 #[derive(Clone, Copy)]

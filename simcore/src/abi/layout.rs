@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use std::process::{Command, Stdio};
 
 use super::*;
-use crate::values::{Bounds, Clock, Random, Vec3};
+use crate::values::{Bounds, Clock, Random, Station, Vec3};
 
 const HEADER: &str = include_str!("../../include/dunlin.h");
 
@@ -55,11 +55,12 @@ fn every_struct_has_the_same_size_and_offsets_in_c() {
         Clock = Clock { now tick tick_length start };
         Commons = Commons<'static> { keys values field_keys tiling cells };
         ComponentTable = ComponentTable { size kind name doc describe create destroy run state message release migrate };
-        Cues = Cues<'static> { timers mail proximity news reach traffic prepared cell_side };
+        Cues = Cues<'static> { timers mail proximity news reach traffic prepared cell_side medium next_wake };
         DealtU32 = Dealt<'static, u32> { spans items };
         DueTimer = DueTimer { timer role };
         Envelope = Envelope { sender sent };
         Found = Found<'static> { first starts rows offsets };
+        FrameFacts = FrameFacts<'static> { message kind airtime heard_by };
         Gift = Gift { key number bytes is_state };
         GroupFacts = GroupFacts { sensing max_speed keys };
         Host = Host {
@@ -71,7 +72,10 @@ fn every_struct_has_the_same_size_and_offsets_in_c() {
         ItemFacts = ItemFacts { id position offset kind state is_in_reach };
         ItemKindFacts = ItemKindFacts<'static> { name deliver_to reach work };
         Judgement = Judgement { position by met selective };
-        Mail = Mail<'static> { inboxes envelopes contents };
+        Mail = Mail<'static> { inboxes envelopes contents powers hops };
+        MediumAccess = MediumAccess<'static> { host session };
+        MediumHost = MediumHost { size hold station in_reach fault_between send_frame deliver lose release give_up };
+        MessageKey = MessageKey { sender number };
         Notice = Notice { other offset row };
         PluginTable = PluginTable { size revision components };
         Random = Random;
@@ -86,9 +90,10 @@ fn every_struct_has_the_same_size_and_offsets_in_c() {
         Sink = Sink<'static>;
         SliceU8 = Slice<'static, u8>;
         Span = Span { start end };
+        Station = Station { id position distance key is_running };
         Stroke = Stroke<'static> { kind label from to value };
         Tiling = Tiling { origin side counts };
-        Traffic = Traffic<'static> { signals receivers fates keys };
+        Traffic = Traffic<'static> { signals receivers fates keys powers };
         ValueTable = ValueTable { stride align drop save load };
         Vec3 = Vec3 { x y z };
         WritableF64 = FieldCells<'static>;

@@ -12,6 +12,7 @@ mod indices;
 mod items;
 #[cfg(test)]
 mod layout;
+mod medium;
 mod scene;
 mod slice;
 mod table;
@@ -23,6 +24,7 @@ pub(crate) use cues::*;
 pub(crate) use host::*;
 pub(crate) use indices::*;
 pub(crate) use items::*;
+pub(crate) use medium::*;
 pub(crate) use scene::*;
 pub(crate) use slice::*;
 pub use table::*;

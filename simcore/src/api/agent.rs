@@ -6,7 +6,9 @@ use super::context::{Context, Neighbour, Overlay, Overview};
 use super::migration::{NO_MIGRATION, SavedState};
 use super::objective::News;
 use crate::guest::PreparedAnswer;
-use crate::values::{AgentId, Declaration, Message, Parameters, Received, Refusal, SpaceKind, State, Timer};
+use crate::values::{
+    AgentId, Declaration, Message, Parameters, Received, Refusal, SpaceKind, State, Timer, Unacknowledged,
+};
 
 /// What one agent does. The implementing type is the agent's private state.
 ///
@@ -61,6 +63,10 @@ pub trait Agent: State {
 
     /// A message has arrived.
     fn on_message(&mut self, ctx: &mut Context<Self>, message: Received<Self::Message>) {}
+
+    /// One of its sends was not acknowledged, on a radio that has acknowledgements. It is called in each role
+    /// with that type of message.
+    fn on_unacknowledged(&mut self, ctx: &mut Context<Self>, message: Unacknowledged<Self::Message>) {}
 
     /// A timer is due.
     fn on_timer(&mut self, ctx: &mut Context<Self>, timer: Timer) {}

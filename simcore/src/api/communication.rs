@@ -5,14 +5,16 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use super::context::{Overview, View};
+use super::medium::{Held, Medium, medium_of};
 use super::migration::{NO_MIGRATION, SavedState};
-use crate::abi::{Body, Fate, Row, Seat, Signal, Text, Traffic};
+use crate::abi::{Body, Fate, MessageKey, Row, Seat, Signal, Text, Traffic};
 use crate::guest::CallHandle;
 use crate::values::{AgentId, Duration, Parameters, Random, Refusal, State, Time, Vec3};
 
 /// A radio. The implementing type is its private state.
 ///
-/// The engine finds the possible receivers and applies faults; the model judges each [`Link`].
+/// The engine finds the possible receivers and applies faults; the model judges each [`Link`]. One that
+/// [holds messages](Self::HOLDS_MESSAGES) can also make them wait for the channel.
 #[allow(unused_variables)]
 pub trait CommunicationModel: State {
     /// The settings that a scenario gives it.
@@ -20,6 +22,11 @@ pub trait CommunicationModel: State {
 
     /// Raise it when the serialised form of the state changes.
     const STATE_VERSION: u32 = 1;
+    /// Must be true for [`Transmission::hold`] and [`wake`](Self::wake). The world then has metrics of the
+    /// channel and the queues.
+    const HOLDS_MESSAGES: bool = false;
+    /// Must be true for receivers to learn the power that the model reports.
+    const MEASURES_POWER: bool = false;
 
     /// Makes the model, once the agents' bodies are in place.
     fn new(world: &mut Overview<Self::Params>) -> Result<Self, Refusal>;
@@ -56,6 +63,15 @@ pub trait CommunicationModel: State {
     /// a later transmission collided with.
     fn arrive(&mut self, batch: &mut Batch<Self::Params>) {}
 
+    /// When [`wake`](Self::wake) should be called. Asked after `new` and after each call that has a batch or
+    /// the medium, and the last answer holds. A time that has passed means now.
+    fn next_wake(&self, params: &Self::Params) -> Option<Time> {
+        None
+    }
+
+    /// Sends and judges held messages. It runs before the timers and messages of its instant.
+    fn wake(&mut self, medium: &mut Medium<Self::Params>) {}
+
     /// Makes a state from one in a checkpoint that a lower [`STATE_VERSION`](Self::STATE_VERSION) saved.
     /// By default such a checkpoint is refused.
     fn migrate(params: &Self::Params, saved: SavedState) -> Result<Self, Refusal> {
@@ -83,6 +99,11 @@ impl<'w, P> Batch<'w, P> {
         let shared = self.shared;
         shared.traffic.signals.get().iter().map(move |signal| Transmission { shared, signal })
     }
+
+    /// The channel, in the `transmit` of a model that holds messages.
+    pub fn medium(&self) -> Medium<'w, P> {
+        Medium::new(self.shared.handle, self.params())
+    }
 }
 
 impl<'w, P> Deref for Batch<'w, P> {
@@ -105,6 +126,13 @@ impl<'w> Transmission<'w> {
     #[inline]
     pub fn sender(&self) -> AgentId {
         self.shared.id(self.signal.sender)
+    }
+
+    /// As [`Station::key`](crate::Station::key).
+    #[inline]
+    pub fn sender_key(&self) -> u64 {
+        let row = self.shared.handle.scene().rows.get()[self.signal.sender];
+        self.shared.traffic.keys.get()[row.index()]
     }
 
     /// Where the sender is. For a message sent in a tick, both ends are where they were at its start.
@@ -150,10 +178,20 @@ impl<'w> Transmission<'w> {
         let links = self.signal.links.range();
         let traffic = self.shared.traffic;
         let keys = traffic.keys.get();
-        let row = self.shared.handle.scene().rows.get()[self.signal.sender];
-        let key = Random::new(keys[row.index()]).numbered(self.signal.number).key;
+        let key = Random::new(self.sender_key()).numbered(self.signal.number).key;
         let ends = traffic.receivers.get()[links.clone()].iter().zip(&traffic.fates.get()[links]);
         ends.map(move |(&receiver, fate)| Link { message, key, keys, receiver, fate })
+    }
+
+    /// Keeps it for later. What is said of its links now has no effect, and the [`Medium`] takes the verdicts.
+    pub fn hold(&self) -> Held {
+        let index = index_in(self.shared.traffic.signals.get(), self.signal);
+        Held {
+            key: MessageKey { sender: self.sender(), number: self.number() },
+            bytes: self.bytes(),
+            is_broadcast: self.is_broadcast(),
+            addressee: medium_of(self.shared.handle).hold(index),
+        }
     }
 }
 
@@ -179,6 +217,12 @@ impl Link<'_> {
         self.message.shared.id(self.body().seat)
     }
 
+    /// As [`Station::key`](crate::Station::key).
+    #[inline]
+    pub fn receiver_key(&self) -> u64 {
+        self.keys[self.receiver.index()]
+    }
+
     /// False for a bystander of a send, on whom a verdict has no effect.
     pub fn is_addressed(&self) -> bool {
         self.message.is_broadcast() || self.message.signal.to == self.body().seat
@@ -199,13 +243,23 @@ impl Link<'_> {
     /// call starts it afresh.
     #[inline]
     pub fn rng(&self) -> Random {
-        Random::new(self.key ^ self.keys[self.receiver.index()])
+        Random::new(self.key ^ self.receiver_key())
     }
 
     /// The message arrives after this long.
     #[inline]
     pub fn deliver_after(&self, delay: Duration) {
         self.fate.set(Fate::after(delay));
+    }
+
+    /// Reports the received power. It needs [`MEASURES_POWER`](CommunicationModel::MEASURES_POWER).
+    #[inline]
+    pub fn set_power(&self, dbm: f64) {
+        let TrafficHandle { traffic, handle, .. } = *self.message.shared;
+        match traffic.powers.get().get(index_in(traffic.fates.get(), self.fate)) {
+            Some(power) => power.set(dbm),
+            None => View { handle }.fail("only `transmit` can set a power, and only with `MEASURES_POWER`"),
+        }
     }
 
     /// The message is lost. The reason shows in the events table, so keep it to a word or two.
@@ -220,6 +274,11 @@ impl Link<'_> {
     pub fn out_of_reach(&self) {
         self.fate.set(Fate::OUT_OF_REACH);
     }
+}
+
+#[inline]
+fn index_in<T>(items: &[T], item: &T) -> usize {
+    items.element_offset(item).expect("it was taken from these")
 }
 
 /// What all the messages of a batch share.

@@ -4,6 +4,7 @@ mod agent;
 pub(crate) mod communication;
 mod context;
 mod environment;
+mod medium;
 mod migration;
 mod objective;
 
@@ -13,6 +14,7 @@ pub use context::{
     Context, Influence, Item, ItemKind, Neighbour, Neighbours, Newborn, Other, Overlay, Overview, View, Zone,
 };
 pub use environment::{Environment, Habitat};
+pub use medium::{Held, Medium};
 #[cfg(feature = "host")]
 pub(crate) use migration::NO_MIGRATION;
 pub use migration::SavedState;

@@ -32,14 +32,16 @@ impl Engine {
     #[inline]
     pub fn next_event(&self) -> Option<Time> {
         let unsent = (!self.network.outbox.messages.is_empty()).then_some(self.state.clock().now());
-        let events = [unsent, self.next_tick(), self.faults.next(), self.timers.next(), self.network.next()];
-        let first = events.iter().fold(Time::NEVER, |first, event| first.min(event.unwrap_or(Time::NEVER)));
+        let events = [unsent, self.next_tick(), self.faults.next(), self.timers.next()];
+        let of_network = self.network.next_arrival().min(self.network.next_duty());
+        let first = events.iter().fold(of_network, |first, event| first.min(event.unwrap_or(Time::NEVER)));
         (first < Time::NEVER).then_some(first)
     }
 
     pub fn run_instant(&mut self, now: Time, activation: &ActivationPlan) -> Result<(), RunError> {
         let is_tick = self.next_tick() == Some(now);
         self.state.set_clock(now, self.state.clock().tick() + u64::from(is_tick));
+        self.network.count_time_until(now, self.state.population());
         self.put_away_the_dead();
         self.state.tune_indexes();
         let mut rounds = 0;
@@ -58,25 +60,52 @@ impl Engine {
 
     /// Runs rounds of timers and messages until none is left for this instant.
     fn handle_what_is_due(&mut self, rounds: &mut usize) -> Result<(), RunError> {
-        let now = Some(self.state.clock().now());
+        let now = self.state.clock().now();
         self.dispatch()?;
-        while self.timers.next() == now || self.network.next() == now {
+        loop {
+            let is_one_too_many = *rounds >= self.state.limits().rounds;
+            if self.network.next_duty() == now && self.network.next_notice() != now {
+                let around = Surroundings {
+                    state: &self.state,
+                    faults: &mut self.faults,
+                    event_log: &mut self.event_log,
+                };
+                self.network.do_duties(around, is_one_too_many)?;
+            } else if let Some(hook) = self.take_what_is_due(now)? {
+                self.run_round(hook, is_one_too_many)?;
+                self.apply()?;
+                self.dispatch()?;
+            } else {
+                return Ok(());
+            }
             *rounds += 1;
-            self.run_round(*rounds > self.state.limits().rounds)?;
-            self.apply()?;
-            self.dispatch()?;
         }
-        Ok(())
     }
 
-    fn run_round(&mut self, is_one_too_many: bool) -> Result<(), RunError> {
+    /// Takes the timers and messages of the next round, if there is one, and returns the hook for the messages.
+    #[inline]
+    fn take_what_is_due(&mut self, now: Time) -> Result<Option<Hook>, RunError> {
         let state = &self.state;
-        let population = state.population();
-        let Scratch { due_timers, arrivals, inboxes, .. } = &mut self.scratch;
-        self.timers.take_due(population, state.clock().now(), due_timers);
+        let Scratch { due_timers, arrivals, .. } = &mut self.scratch;
+        if self.network.next_duty() == now {
+            due_timers.clear();
+            self.network.receive_unacknowledged(state, self.agents.roles(), arrivals)?;
+            return Ok(Some(Hook::UNACKNOWLEDGED));
+        }
+        if self.timers.next() != Some(now) && self.network.next_arrival() != now {
+            return Ok(None);
+        }
+        self.timers.take_due(state.population(), now, due_timers);
         self.timers_fired += due_timers.len() as u64;
         let around = Surroundings { state, faults: &mut self.faults, event_log: &mut self.event_log };
         self.network.receive(around, self.agents.roles(), arrivals)?;
+        Ok(Some(Hook::MAIL))
+    }
+
+    fn run_round(&mut self, hook: Hook, is_one_too_many: bool) -> Result<(), RunError> {
+        let state = &self.state;
+        let population = state.population();
+        let Scratch { due_timers, arrivals, inboxes, .. } = &mut self.scratch;
         inboxes.sort(arrivals, due_timers, population.rows.len());
         if is_one_too_many {
             let receivers = inboxes.rows.iter().map(|&row| population.bodies[row].seat);
@@ -85,7 +114,10 @@ impl Engine {
             return Err(state.limit_passed("rounds", state.limits().rounds, receivers.chain(senders)));
         }
         let mail = RoundMail {
+            hook,
             inboxes: &inboxes.mail,
+            powers: &inboxes.powers,
+            hops: &arrivals.hops,
             envelopes: &arrivals.envelopes,
             contents: arrivals.contents(),
         };

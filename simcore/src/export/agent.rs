@@ -6,10 +6,12 @@ use std::marker::PhantomData;
 
 use serde_json::{Value, json};
 
-use crate::abi::{Call, ComponentTable, DueTimer, Hook, Judgement, KindCode, Notice};
+use crate::abi::{
+    Address, Call, ComponentTable, DueTimer, Envelope, Hook, Judgement, KindCode, Mail, Notice,
+};
 use crate::api::{Agent, Context, Neighbour, News, Overlay, Overview, Prepared, SavedState};
 use crate::guest::{CallHandle, NeighbourCache, PreparedAnswer};
-use crate::values::{AgentId, Received, Refusal};
+use crate::values::{AgentId, Received, Reception, Refusal, Unacknowledged};
 
 struct AsAgent<A>(PhantomData<A>);
 
@@ -113,14 +115,24 @@ unsafe fn run_on_states<A: Agent>(params: &A::Params, call: &Call) {
             }
         }),
         Hook::MAIL if let Some(mail) = cues.mail => each_draft(params, call, |state, ctx| {
+            let first = mail.inboxes.spans.get()[ctx.handle.index].start as usize;
+            for (item, &message) in (first..).zip(mail.inboxes.of(ctx.handle.index)) {
+                // SAFETY: by the caller's promise.
+                if let Some((content, &Envelope { sender, sent })) = unsafe { opened(mail, message) } {
+                    let reception = Reception {
+                        power_dbm: mail.powers.get().get(item).copied().filter(|power| !power.is_nan()),
+                        hops: mail.hops.get().get(message as usize).copied().unwrap_or(1),
+                    };
+                    agent(state).on_message(ctx, Received { content, sender, sent, reception });
+                }
+            }
+        }),
+        Hook::UNACKNOWLEDGED if let Some(mail) = cues.mail => each_draft(params, call, |state, ctx| {
             for &message in mail.inboxes.of(ctx.handle.index) {
-                if let Some(content) = mail.contents.get()[message as usize] {
-                    // SAFETY: by the caller's promise.
-                    let content = unsafe { content.0.cast().as_ref() };
-                    // SAFETY: each content has an envelope.
-                    let envelope = unsafe { mail.envelopes.at(message as usize) };
-                    agent(state)
-                        .on_message(ctx, Received { content, sender: envelope.sender, sent: envelope.sent });
+                // SAFETY: by the caller's promise.
+                if let Some((content, envelope)) = unsafe { opened(mail, message) } {
+                    let to = Some(envelope.sender).filter(|to| to.0 != Address::BY_NAME);
+                    agent(state).on_unacknowledged(ctx, Unacknowledged { content, to, sent: envelope.sent });
                 }
             }
         }),
@@ -145,4 +157,15 @@ unsafe fn run_on_states<A: Agent>(params: &A::Params, call: &Call) {
         }
         _ => {}
     }
+}
+
+/// A message and its envelope, unless it is of another type.
+///
+/// # Safety
+/// The mail's contents are values of `M`.
+#[inline(always)]
+unsafe fn opened<'w, M>(mail: &Mail<'w>, message: u32) -> Option<(&'w M, &'w Envelope)> {
+    let content = mail.contents.get()[message as usize]?;
+    // SAFETY: by the caller's promise, and each content has an envelope.
+    Some(unsafe { (content.0.cast().as_ref(), mail.envelopes.at(message as usize)) })
 }

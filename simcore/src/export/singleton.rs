@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use crate::abi::{Call, ComponentTable, Fate, Hook, Judgement, KindCode, Reach};
 use crate::api::communication::TrafficHandle;
 use crate::api::{
-    Batch, CommunicationModel, Environment, Habitat, Met, Objective, Overlay, Overview, SavedState,
+    Batch, CommunicationModel, Environment, Habitat, Medium, Met, Objective, Overlay, Overview, SavedState,
 };
 use crate::guest::{CallHandle, NeighbourCache};
-use crate::values::{Refusal, Vec3};
+use crate::values::{Refusal, Time, Vec3};
 
 struct AsObjective<O>(PhantomData<O>);
 struct AsEnvironment<E>(PhantomData<E>);
@@ -165,7 +165,11 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
     type Message = ();
 
     fn declarations() -> Value {
-        json!({ "state_version": M::STATE_VERSION })
+        json!({
+            "state_version": M::STATE_VERSION,
+            "holds_messages": M::HOLDS_MESSAGES,
+            "measures_power": M::MEASURES_POWER,
+        })
     }
 
     fn migrate(params: &M::Params, saved: SavedState) -> Result<M, Refusal> {
@@ -173,7 +177,7 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
     }
 
     unsafe fn run<'w>(params: &'w M::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
-        let act = |model: &mut M, _: Overview<M::Params>| {
+        let act = |model: &mut M, world: Overview<M::Params>| {
             let cues = call.cues;
             match call.hook {
                 Hook::REACH if let Some(answer) = cues.reach => answer.set(Reach {
@@ -188,7 +192,11 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
                     let batch = &mut Batch::new(&shared, params);
                     if call.hook == Hook::TRANSMIT { model.transmit(batch) } else { model.arrive(batch) }
                 }
+                Hook::WAKE => model.wake(&mut Medium::new(world.handle, world.params())),
                 _ => {}
+            }
+            if let Some(answer) = cues.next_wake {
+                answer.set(model.next_wake(params).unwrap_or(Time::NEVER));
             }
         };
         // SAFETY: by the caller's promise.

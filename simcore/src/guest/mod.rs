@@ -3,8 +3,10 @@
 
 mod call;
 mod guard;
+mod medium;
 mod neighbours;
 
 pub(crate) use call::{CallHandle, PreparedAnswer, ask};
 pub(crate) use guard::{give_up, guarded, reporting_to};
+pub(crate) use medium::MediumHandle;
 pub(crate) use neighbours::{NeighbourCache, NeighbourIter};

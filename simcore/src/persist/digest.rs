@@ -61,6 +61,10 @@ pub(crate) fn digest(engine: &Engine) -> Result<Digest, RunError> {
         digester.add(engine.state.items().saved());
     }
     engine.state.routes().saved().iter().for_each(|route| digester.add(route));
+    if let Some(medium) = engine.network.medium() {
+        digester.add(&(&medium.held, engine.network.next_wake()));
+    }
+    engine.network.mesh().into_iter().for_each(|mesh| digester.add(mesh));
     Ok(Digest(digester.hasher.digest()))
 }
 
@@ -106,6 +110,7 @@ impl Digester<'_> {
         self.hasher.update(&(state.len() as u64).to_le_bytes());
     }
 
+    /// Powers are left out, since the digests of `radio` are older than they are.
     fn add_messages(&mut self) {
         let network = &self.engine.network;
         let mut unsent = network.outbox.messages.clone();
@@ -115,6 +120,7 @@ impl Digester<'_> {
             for delivery in batch.deliveries_left() {
                 self.add(&(batch.sent, delivery.arrival, batch.numbers[delivery.message as usize]));
                 self.add_message(&batch.outbox, batch.message_of(delivery));
+                batch.copy_of(delivery.message as usize).into_iter().for_each(|copy| self.add(&copy));
                 for receiver in batch.receiver_seats(delivery, self.engine.state.population()) {
                     self.add(&self.party(receiver));
                 }

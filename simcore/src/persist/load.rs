@@ -8,7 +8,8 @@ use super::sections::{Reader, Section, Sections};
 use super::v1;
 use crate::engine::Engine;
 use crate::engine::error::{Inconsistent, ensure};
-use crate::engine::state::{EnvironmentState, SavedBody, SavedItems};
+use crate::engine::network::{Mesh, Network};
+use crate::engine::state::{EnvironmentState, Population, SavedBody, SavedItems};
 use crate::engine::timers::Timers;
 use crate::plugin::ComponentStorage;
 
@@ -49,7 +50,7 @@ pub(crate) fn load(
     let last_neighbours = sections
         .read_with(Section::PROXIMITY, |reader| population.seats().map(|_| reader.take()).collect())?;
     engine.proximity.restore(last_neighbours, population)?;
-    engine.network.restore(sections.read(Section::NETWORK)?, population)?;
+    load_network(&mut engine.network, sections, population)?;
     if let Some(objective) = &mut engine.objective {
         objective.outcome = sections.read::<OutcomeRecord>(Section::OUTCOME)?.into();
     }
@@ -81,6 +82,33 @@ fn load_agents(engine: &mut Engine, saved: &Identity, reader: &mut Reader) -> Re
         }
     }
     Ok(())
+}
+
+fn load_network(
+    network: &mut Network,
+    sections: &Sections,
+    population: &Population,
+) -> Result<(), CheckpointError> {
+    network.restore(sections.read(Section::NETWORK)?, population)?;
+
+    let mesh: Option<Mesh> = sections.read_if_there(Section::MESH)?;
+    let [then, now] = [mesh.as_ref(), network.mesh()].map(|mesh| mesh.map(|mesh| mesh.flooding));
+    if then != now {
+        return Err(CheckpointError::changed("the flooding", then, now));
+    }
+    mesh.into_iter().for_each(|mesh| network.restore_mesh(mesh));
+    if let Some(receptions) = sections.read_if_there(Section::RECEPTIONS)? {
+        network.restore_receptions(receptions)?;
+    }
+
+    match (sections.read_if_there(Section::MEDIUM)?, network.medium()) {
+        (Some((medium, next_wake)), Some(_)) => Ok(network.restore_medium(medium, next_wake, population)?),
+        (None, None) => Ok(()),
+        (then, now) => {
+            let [then, now] = [then.is_some(), now.is_some()].map(Some);
+            Err(CheckpointError::changed("whether the communication model holds messages", then, now))
+        }
+    }
 }
 
 fn load_robots(engine: &mut Engine, sections: &Sections) -> Result<(), CheckpointError> {

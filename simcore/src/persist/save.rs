@@ -64,6 +64,15 @@ pub(crate) fn save(engine: &Engine, run: Option<&RunRecord>) -> Result<Checkpoin
     if !engine.observers.is_empty() {
         sections.writer(Section::OBSERVERS).put(&observers(engine));
     }
+    if let Some(receptions) = engine.network.saved_receptions() {
+        sections.writer(Section::RECEPTIONS).put(&receptions);
+    }
+    if let Some(medium) = engine.network.medium() {
+        sections.writer(Section::MEDIUM).put(&(medium, engine.network.next_wake()));
+    }
+    if let Some(mesh) = engine.network.mesh() {
+        sections.writer(Section::MESH).put(mesh);
+    }
     if let Some(run) = run {
         sections.writer(Section::RUN).put(run);
     }

@@ -46,6 +46,9 @@ sections! {
     ROUTES = "routes", 1;
     HAZARDS = "hazards", 1;
     OBSERVERS = "observers", 1;
+    RECEPTIONS = "receptions", 1;
+    MEDIUM = "medium", 1;
+    MESH = "mesh", 1;
 }
 
 /// Each section's version and contents, by its name.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::flooding::{Flooding, FloodingKeys};
 use super::tables::Tables;
 use crate::abi::{ComponentTable, KindCode, REVISION, Sink, Text};
 use crate::api::{Agent, CommunicationModel, Environment, Objective};
@@ -75,6 +76,10 @@ pub(crate) struct Description {
     #[serde(default)]
     pub needs_heading: bool,
     #[serde(default)]
+    pub holds_messages: bool,
+    #[serde(default)]
+    pub measures_power: bool,
+    #[serde(default)]
     fields: Vec<String>,
     #[serde(default)]
     spaces: Vec<SpaceKind>,
@@ -93,6 +98,8 @@ pub struct Component {
     /// That of the ABI which it was built for.
     pub(super) revision: u32,
     pub(crate) description: Arc<Description>,
+    /// For a communication model, the keys that it leaves to the engine, and its schema with them.
+    flooding: Option<Arc<(FloodingKeys, Value)>>,
     name: String,
     kind: Kind,
     origin: Origin,
@@ -116,9 +123,14 @@ impl Component {
         } else {
             Err(text)
         };
-        let description =
+        let description: Arc<Description> =
             Arc::new(description.map_err(|why| format!("`{name}` cannot describe itself: {why}"))?);
-        Ok(Self { table: Arc::new(table), revision, description, name, kind, origin })
+        let flooding = (kind == Kind::Communication).then(|| {
+            let keys = FloodingKeys::beside(&description.params);
+            let schema = keys.added_to(&description.params);
+            Arc::new((keys, schema))
+        });
+        Ok(Self { table: Arc::new(table), revision, description, flooding, name, kind, origin })
     }
 
     /// Its name in scenarios.
@@ -143,7 +155,7 @@ impl Component {
 
     /// The JSON Schema of its parameters.
     pub fn schema(&self) -> &Value {
-        &self.description.params
+        self.flooding.as_deref().map_or(&self.description.params, |(_, schema)| schema)
     }
 
     /// The attributes or metrics that it sets.
@@ -168,7 +180,20 @@ impl Component {
 
     /// Checks parameters against the schema, and makes an instance with them.
     pub fn configure(&self, params: &Value) -> Result<Instance, InputError> {
-        let params = conform(params, self.schema())?;
+        let Some((keys, schema)) = self.flooding.as_deref() else { return self.create(params) };
+        let mut own = params.clone();
+        let (flooding, taken) = keys.take(&mut own)?;
+        // Checked against the whole schema, a misspelt key gets the right suggestion.
+        let explained =
+            |error| conform(params, schema).err().filter(|_| schema.get("oneOf").is_none()).unwrap_or(error);
+        let mut instance = self.create(&own).map_err(explained)?;
+        instance.flooding = flooding;
+        taken.into_iter().for_each(|(key, value)| instance.params[key] = value);
+        Ok(instance)
+    }
+
+    fn create(&self, params: &Value) -> Result<Instance, InputError> {
+        let params = conform(params, &self.description.params)?;
         let mut pointer = std::ptr::null_mut();
         let refusal = Sink::collect_text(|sink| {
             // SAFETY: the table keeps to the ABI.
@@ -177,7 +202,7 @@ impl Component {
         if pointer.is_null() {
             return Err(InputError::new(format!("`{}` cannot use its parameters: {refusal}", self.name)));
         }
-        Ok(Instance { component: self.clone(), pointer, params })
+        Ok(Instance { component: self.clone(), pointer, params, flooding: Flooding::default() })
     }
 }
 
@@ -194,6 +219,8 @@ pub struct Instance {
     pub(super) pointer: *mut c_void,
     /// As checked, with defaults filled in; null if they were given as a Rust value.
     pub(crate) params: Value,
+    /// Only that of a communication model counts.
+    pub(crate) flooding: Flooding,
 }
 
 // SAFETY: the pointer leads to parameters, which are `Send` and `Sync` and never written.
@@ -227,7 +254,7 @@ impl Instance {
             .expect("a Rust type's schema can be derived");
         let path = std::any::type_name::<T>().split('<').next().unwrap_or_default();
         component.name = path.rsplit("::").next().unwrap_or_default().to_owned();
-        Self { component, pointer, params: Value::Null }
+        Self { component, pointer, params: Value::Null, flooding: Flooding::default() }
     }
 
     /// The component that it was made from.

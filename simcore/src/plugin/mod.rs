@@ -4,6 +4,7 @@
 mod cargo;
 mod component;
 mod dependencies;
+mod flooding;
 mod library;
 mod registry;
 mod runtime;
@@ -12,6 +13,7 @@ mod tables;
 pub use component::{Component, Instance, Kind, Origin};
 #[cfg(feature = "check")]
 pub use dependencies::library_set;
+pub(crate) use flooding::Flooding;
 pub use library::LoadError;
 pub use registry::Registry;
 pub(crate) use runtime::{

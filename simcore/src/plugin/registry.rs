@@ -91,6 +91,8 @@ impl Registry {
                 .map_err(|reason| LoadError::Faulty { origin: origin.to_string(), reason })?;
             let name = component.name().to_owned();
             match self.components.get(&name).map(Component::origin) {
+                // A model that a later release builds in must not clash with one that a program has bundled.
+                Some(Origin::BuiltIn) | None => drop(self.components.insert(name, component)),
                 Some(first) if is_loaded(first) == is_loaded(origin) => {
                     return Err(LoadError::Duplicate {
                         name,
@@ -99,7 +101,7 @@ impl Registry {
                     });
                 }
                 Some(first) if is_loaded(first) => {}
-                _ => drop(self.components.insert(name, component)),
+                Some(_) => drop(self.components.insert(name, component)),
             }
         }
         Ok(())

@@ -1,10 +1,11 @@
-//! Delay, jitter and random loss, which all built-in models share.
+//! Delay, jitter and random loss, which the built-in models with no medium access share.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::random_loss::{Loss, RandomLoss};
 use crate::api::{Link, Overview, Transmission, View};
 use crate::values::{AgentId, Duration, Refusal};
 
@@ -22,40 +23,6 @@ crate::params! {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-enum Loss {
-    Independent(#[schemars(range(min = 0, max = 1))] f64),
-    Chained(Chain),
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Chain {
-    /// Each directed link starts good. For each message it may change state, and then loses the
-    /// message with that state's probability.
-    GilbertElliott {
-        /// The probability that a good link turns bad.
-        #[schemars(range(min = 0, max = 1))]
-        to_bad: f64,
-        /// The probability that a bad link turns good.
-        #[schemars(range(min = 0, max = 1))]
-        to_good: f64,
-        /// The probability of loss on a good link.
-        #[serde(default)]
-        #[schemars(range(min = 0, max = 1))]
-        good_loss: f64,
-        /// The probability of loss on a bad link.
-        #[serde(default = "certain")]
-        #[schemars(range(min = 0, max = 1))]
-        bad_loss: f64,
-    },
-}
-
-fn certain() -> f64 {
-    1.0
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
 struct LinkDelay {
     /// The sender's name.
     from: String,
@@ -65,8 +32,6 @@ struct LinkDelay {
     delay: Duration,
 }
 
-pub(super) const LOSS: &str = "loss";
-
 /// Streams that derive from a link's, so that one effect does not shift another's draws.
 pub(super) const JITTER: u64 = 1;
 pub(super) const SHADOWING: u64 = 2;
@@ -74,9 +39,7 @@ pub(super) const SHADOWING: u64 = 2;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Channel {
     delays: BTreeMap<(AgentId, AgentId), Duration>,
-    bad_links: BTreeSet<(AgentId, AgentId)>,
-    /// How many were left when those of the dead were last swept out.
-    swept_size: usize,
+    random_loss: RandomLoss,
 }
 
 impl ChannelParams {
@@ -101,17 +64,11 @@ impl Channel {
                 return Err(Refusal::of(format!("links.{index}"), "this link is listed twice"));
             }
         }
-        Ok(Self { delays, bad_links: BTreeSet::new(), swept_size: 0 })
+        Ok(Self { delays, random_loss: RandomLoss::default() })
     }
 
-    /// Sweeps out the links to the dead, once they may have doubled the state.
     pub fn forget_the_dead(&mut self, world: &View) {
-        if self.bad_links.len() > 2 * self.swept_size + 64 {
-            self.bad_links.retain(|&(sender, receiver)| {
-                world.agent(sender).is_some() && world.agent(receiver).is_some()
-            });
-            self.swept_size = self.bad_links.len();
-        }
+        self.random_loss.forget_the_dead(world);
     }
 
     /// Loses the message or delivers it, and returns how long it takes. `airtime` adds to the delay.
@@ -123,26 +80,16 @@ impl Channel {
         link: &Link,
         airtime: Duration,
     ) -> Option<Duration> {
-        let ends = || (message.sender(), link.receiver());
         let random = link.rng();
-        let (loss, reason) = match params.loss {
-            Loss::Independent(probability) => (probability, LOSS),
-            Loss::Chained(_) if !message.is_on_air() => (0.0, ""),
-            Loss::Chained(Chain::GilbertElliott { to_bad, to_good, good_loss, bad_loss }) => {
-                let was_bad = self.bad_links.remove(&ends());
-                if was_bad != random.chance(if was_bad { to_good } else { to_bad }) {
-                    self.bad_links.insert(ends());
-                    (bad_loss, "burst")
-                } else {
-                    (good_loss, LOSS)
-                }
-            }
-        };
-        if random.chance(loss) {
+        // A message that never leaves its sender advances no chain.
+        let is_spared = matches!(params.loss, Loss::Chained(_)) && !message.is_on_air();
+        let ends = || [(message.sender(), message.sender_key()), (link.receiver(), link.receiver_key())];
+        if !is_spared && let Some(reason) = self.random_loss.draw(&params.loss, ends, &random) {
             link.lose(reason);
             return None;
         }
-        let listed = if self.delays.is_empty() { None } else { self.delays.get(&ends()).copied() };
+        let listed = || self.delays.get(&(message.sender(), link.receiver())).copied();
+        let listed = if self.delays.is_empty() { None } else { listed() };
         let mut delay = airtime + listed.unwrap_or(params.delay);
         if params.jitter > Duration::ZERO {
             let share = random.numbered(JITTER).uniform();

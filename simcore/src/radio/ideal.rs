@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::channel::{Channel, ChannelParams, LOSS};
+use super::channel::{Channel, ChannelParams};
+use super::random_loss::LOSS;
 use crate::api::{Batch, CommunicationModel, Overview};
 use crate::values::{Duration, Refusal};
 

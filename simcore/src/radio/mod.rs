@@ -1,9 +1,13 @@
 //! The built-in communication models, written against the public trait like any other.
 
 mod airtime;
+mod by_agent;
 mod channel;
 mod ideal;
+mod mac;
 mod path_loss;
+mod propagation;
+mod random_loss;
 
 use crate::abi::{ComponentTable, PluginTable};
 
@@ -13,5 +17,13 @@ pub(crate) static MODELS: PluginTable = PluginTable::new(&[
     &ComponentTable::communication::<path_loss::Radio>(
         "radio",
         "Reaches those who receive enough power, with shadowing, airtime and collisions.",
+    ),
+    &ComponentTable::communication::<mac::Mac<mac::Ieee802154>>(
+        "ieee802_15_4",
+        "A low-power radio, as in Zigbee: it listens before it sends, acknowledges and retries.",
+    ),
+    &ComponentTable::communication::<mac::Mac<mac::Ieee80211>>(
+        "ieee802_11",
+        "Ad hoc Wi-Fi: it listens before it sends, acknowledges and retries.",
     ),
 ]);

@@ -64,6 +64,17 @@ pub struct Received<'w, M> {
     pub sender: AgentId,
     /// When it was sent.
     pub sent: Time,
+    /// A public field would hide one of the same name in the content.
+    pub(crate) reception: Reception,
+}
+
+impl<M> Received<'_, M> {
+    /// How strong it was, and how many hops it took.
+    #[inline]
+    #[doc(alias = "RSSI", alias = "power", alias = "hops")]
+    pub fn reception(&self) -> Reception {
+        self.reception
+    }
 }
 
 impl<M> Deref for Received<'_, M> {
@@ -72,6 +83,28 @@ impl<M> Deref for Received<'_, M> {
     fn deref(&self) -> &M {
         self.content
     }
+}
+
+/// How a message has arrived.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reception {
+    /// The received power (RSSI) on its last hop, if the communication model has one.
+    pub power_dbm: Option<f64>,
+    /// 1 if it came straight from its sender, and one more for each relay.
+    pub hops: u32,
+}
+
+/// A send of the agent's own for which no acknowledgement came. It may have arrived all the same.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Unacknowledged<'w, M> {
+    /// What was said.
+    pub content: &'w M,
+    /// Who it was for. That is unknown only if it was sent by name to an agent that had died.
+    pub to: Option<AgentId>,
+    /// When it was sent.
+    pub sent: Time,
 }
 
 /// A name that no agent has or ever had.

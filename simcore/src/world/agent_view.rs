@@ -142,7 +142,7 @@ impl<'w> AgentView<'w> {
         let population = self.population();
         let keys = population.keys(self.body.group);
         let Some((column, kind)) = population.attributes.column_named(keys, name) else {
-            return self.built_in_attribute(name).map(AttributeValue::Number);
+            return self.built_in_attribute(name);
         };
         let number = self.number_in(column)?;
         Some(match kind {
@@ -155,11 +155,13 @@ impl<'w> AgentView<'w> {
         })
     }
 
-    fn built_in_attribute(&self, name: &str) -> Option<f64> {
+    fn built_in_attribute(&self, name: &str) -> Option<AttributeValue<'w>> {
         let names = &self.population().attributes.built_in;
         match Some(name) {
-            name if name == names.heading.as_deref() => self.heading(),
-            name if name == names.charge.as_deref() => self.charge(),
+            name if name == names.heading.as_deref() => self.heading().map(AttributeValue::Number),
+            name if name == names.charge.as_deref() => self.charge().map(AttributeValue::Number),
+            name if name == names.sending.as_deref() => Some(AttributeValue::Flag(self.is_sending())),
+            name if name == names.queued.as_deref() => Some(AttributeValue::Number(self.queued() as f64)),
             _ => None,
         }
     }

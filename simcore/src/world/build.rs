@@ -71,7 +71,9 @@ impl Description {
         self.groups.sort_by(|a, b| a.name.cmp(&b.name));
         self.items.sort_by(|a, b| a.name.cmp(&b.name));
         let clock = self.clock()?;
-        let columns = self.check()?;
+        let communication = std::mem::take(&mut self.communication).into_instance();
+        let communication = communication.map_err(|error| error.under("communication"))?;
+        let columns = self.check(&communication)?;
         let random = Random::new(self.seed).named("dunlin");
         let zones = Zones::new(self.zones, &*self.space).map_err(|error| error.under_path("space.zones"))?;
         let (setting, places) =
@@ -94,7 +96,7 @@ impl Description {
         let environment =
             self.environment.map(|instance| build_environment(instance, &mut state, &random)).transpose()?;
         ready_roles(&state, &mut roles)?;
-        let network = build_network(self.communication, &mut state, &random)?;
+        let network = build_network(communication, &mut state, &random)?;
         let event_log = EventLog::new(self.topics);
         let execution = self.execution;
         let parts = EngineParts { state, roles, network, faults, environment, event_log, random, execution };
@@ -126,7 +128,7 @@ impl Description {
     }
 
     /// Checks all that can be checked before any agent is placed.
-    fn check(&self) -> Result<Columns, InputError> {
+    fn check(&self, communication: &Instance) -> Result<Columns, InputError> {
         let groups = self.groups.len();
         let partitions = self.rules.partitions;
         if !(1..=usize::from(u16::MAX)).contains(&groups) {
@@ -184,11 +186,13 @@ impl Description {
         if let Some(environment) = &self.environment {
             add_metrics(environment, Kind::Environment).map_err(|error| error.under("environment"))?;
         }
+        add_metrics(communication, Kind::Communication).map_err(|error| error.under("communication"))?;
         for (index, observer) in self.observers.iter().enumerate() {
             add_metrics(observer, Kind::Objective).map_err(|error| error.under(index).under("observe"))?;
         }
         columns.add_hardware(self.groups.iter().filter_map(|group| group.hardware.as_ref()));
         self.check_items(&mut columns).map_err(|error| error.under("items"))?;
+        columns.add_radio(communication);
         columns.add_totals(self.groups.iter().map(|group| group.name.as_str()));
         Ok(columns)
     }
@@ -329,16 +333,10 @@ fn build_environment(
         .map_err(|failure| blame(failure, state, &["environment"]))
 }
 
-fn build_network(
-    communication: Communication,
-    state: &mut WorldState,
-    random: &Random,
-) -> Result<Network, BuildError> {
-    let here = |error: InputError| error.under("communication");
-    let instance = communication.into_instance().map_err(here)?;
-    suits(&instance, Kind::Communication, state.space()).map_err(here)?;
+fn build_network(instance: Instance, state: &mut WorldState, random: &Random) -> Result<Network, BuildError> {
+    let flooding = instance.flooding;
     let model = Singleton::new(instance, random.named("communication"), state);
-    Network::new(model, random.named("links"), state)
+    Network::new(model, flooding, random.named("links"), state)
         .map_err(|failure| blame(failure, state, &["communication"]))
 }
 

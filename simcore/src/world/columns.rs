@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostics::{InputError, quoted};
+use crate::engine::network::Usage;
 use crate::engine::observe::metrics::{BUILT_IN, STATISTICS};
 use crate::engine::state::BuiltInAttributes;
 use crate::plugin::{Component, Instance, Kind};
@@ -26,7 +27,7 @@ pub(super) struct Columns {
     /// Those that objectives and environments declare.
     declared_metrics: Vec<String>,
     pub built_in: BuiltInAttributes,
-    /// Those of bodies and batteries, and then of items.
+    /// Those of bodies and batteries, then of items, and then of the radio.
     engine_metrics: Vec<String>,
     /// These come last.
     pub totals: Vec<(String, Total)>,
@@ -118,6 +119,21 @@ impl Columns {
         Ok(())
     }
 
+    /// Call it after the items have been added.
+    pub fn add_radio(&mut self, model: &Instance) {
+        let mut metrics = Vec::new();
+        if model.component().description.holds_messages {
+            self.built_in.sending = Some(self.free_name("sending", "radio_"));
+            self.built_in.queued = Some(self.free_name("queued", "radio_"));
+            metrics.extend(Usage::METRICS);
+        }
+        if model.flooding.hops > 1 {
+            metrics.push("relays");
+        }
+        let metrics: Vec<String> = metrics.into_iter().map(|name| self.free_name(name, "radio_")).collect();
+        self.engine_metrics.extend(metrics);
+    }
+
     /// Call it last. A total whose name is taken is left out.
     pub fn add_totals<'g>(&mut self, groups: impl Iterator<Item = &'g str>) {
         let taken: BTreeSet<String> = self.metrics().collect();
@@ -141,11 +157,13 @@ impl Columns {
         name
     }
 
-    /// The declared attributes, and then those of hardware.
+    /// The declared attributes, then those of the radio, and then those of hardware.
     pub fn all_attributes(&self) -> impl Iterator<Item = (&str, AttributeKind)> {
         let declared = self.attributes.iter().map(|(name, kind)| (name.as_str(), *kind));
-        let built_in = self.built_in.heading.iter().chain(&self.built_in.charge);
-        declared.chain(built_in.map(|name| (name.as_str(), AttributeKind::Number)))
+        let BuiltInAttributes { sending, queued, heading, charge } = &self.built_in;
+        let flags = sending.iter().map(|name| (name.as_str(), AttributeKind::Flag));
+        let numbers = [queued, heading, charge].into_iter().flatten();
+        declared.chain(flags).chain(numbers.map(|name| (name.as_str(), AttributeKind::Number)))
     }
 
     /// The declared attributes that have statistics.

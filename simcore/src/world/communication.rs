@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::api::CommunicationModel;
 use crate::diagnostics::InputError;
-use crate::plugin::{Instance, Registry};
+use crate::plugin::{Flooding, Instance, Registry};
 use crate::values::Duration;
 
 /// A communication model with its parameters: a built-in one, or your own.
@@ -48,6 +48,18 @@ impl Communication {
         Self(Choice::BuiltIn("radio", Map::new()))
     }
 
+    /// IEEE 802.15.4 with CSMA/CA, with its defaults.
+    #[doc(alias = "zigbee")]
+    pub fn ieee802_15_4() -> Self {
+        Self(Choice::BuiltIn("ieee802_15_4", Map::new()))
+    }
+
+    /// Ad hoc IEEE 802.11, with its defaults.
+    #[doc(alias = "wifi")]
+    pub fn ieee802_11() -> Self {
+        Self(Choice::BuiltIn("ieee802_11", Map::new()))
+    }
+
     /// A model from a Rust type.
     pub fn custom<M: CommunicationModel>(params: M::Params) -> Self {
         Instance::communication::<M>(params).into()
@@ -63,7 +75,8 @@ impl Communication {
         self.with("loss", probability)
     }
 
-    /// Sets any parameter of a built-in model, by its name in scenarios. Building the world checks it.
+    /// Sets any parameter of a built-in model, by its name in scenarios, or the `hops` or `relay_wait`
+    /// of your own. Building the world checks it.
     pub fn with(self, parameter: &str, value: impl Serialize) -> Self {
         let mistaken = |problem| Choice::Mistaken(InputError::at(parameter, problem));
         Self(match (self.0, serde_json::to_value(value)) {
@@ -72,6 +85,15 @@ impl Communication {
                 Choice::BuiltIn(name, params)
             }
             (Choice::BuiltIn(..), _) => mistaken("expected a finite value that a scenario could hold"),
+            (Choice::Configured(mut model), Ok(value)) if Flooding::KEYS.contains(&parameter) => {
+                match model.flooding.with(parameter, value) {
+                    Ok(flooding) => {
+                        model.flooding = flooding;
+                        Choice::Configured(model)
+                    }
+                    Err(error) => Choice::Mistaken(error),
+                }
+            }
             (Choice::Configured(_), _) => {
                 mistaken("a model of your own takes all its parameters when it is made")
             }

@@ -1,4 +1,4 @@
-//! An agent's body, sensors, battery and route, as code outside the world sees them.
+//! An agent's body, sensors, battery, route and radio, as code outside the world sees them.
 
 use super::agent_view::AgentView;
 use crate::abi::Body;
@@ -72,6 +72,17 @@ impl<'w> AgentView<'w> {
         let state = &self.engine.state;
         let route = state.route_of(self.body).filter(|route| route.followed == state.clock().tick())?;
         Some(&route.corners[route.next..])
+    }
+
+    /// Whether a frame of its own is on the air now. That is known only of a model that holds messages.
+    pub fn is_sending(&self) -> bool {
+        let now = self.engine.state.clock().now();
+        self.engine.network.medium().is_some_and(|medium| medium.usage.is_sending(self.body.seat, now))
+    }
+
+    /// How many of its messages such a model holds, with the one that is being sent.
+    pub fn queued(&self) -> usize {
+        self.engine.network.medium().map_or(0, |medium| medium.usage.queued(self.body.seat) as usize)
     }
 
     /// Whether a fault holds it where it is.

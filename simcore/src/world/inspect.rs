@@ -69,8 +69,9 @@ impl World {
         if let Named::Seat(seat) = population.named(name) { self.agent(population.id(seat)) } else { None }
     }
 
-    /// Every attribute that a group declares, and then `heading` if any has a body and `charge` if any has
-    /// a battery. Where a component has taken such a name, that of the hardware begins with `body_` or `battery_`.
+    /// Every attribute that a group declares, and then `sending` and `queued` if the radio has medium access,
+    /// `heading` if any group has a body and `charge` if any has a battery. Where a component has taken such
+    /// a name, the engine's begins with `radio_`, `body_` or `battery_`.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, AttributeKind)> {
         self.columns.all_attributes()
     }
@@ -161,7 +162,10 @@ impl World {
         let statistics = attributes.iter().flat_map(metrics::Statistics::values);
         let declared = self.engine.singletons().flat_map(Singleton::metrics);
         let values = metrics::built_in(state).into_iter().chain(statistics).chain(declared);
-        let of_engine = metrics::of_hardware(&self.engine).into_iter().chain(metrics::of_items(state));
+        let of_engine = metrics::of_hardware(&self.engine)
+            .into_iter()
+            .chain(metrics::of_items(state))
+            .chain(metrics::of_radio(&self.engine));
         let totals = self.columns.totals.iter().map(|(_, total)| match *total {
             Total::Sum(attribute) => Some(attributes[attribute].sum),
             Total::Count(group) => Some(population.groups[group].living as f64),

@@ -4,12 +4,13 @@ use dunlin_tests::root;
 use regex::Regex;
 
 /// The files that define the ABI's types.
-const SOURCES: [&str; 14] = [
+const SOURCES: [&str; 16] = [
     "abi/slice",
     "abi/scene",
     "abi/commons",
     "abi/cues",
     "abi/items",
+    "abi/medium",
     "abi/host",
     "abi/call",
     "abi/table",
@@ -18,6 +19,7 @@ const SOURCES: [&str; 14] = [
     "values/item",
     "values/progress",
     "values/random",
+    "values/station",
     "values/time",
 ];
 

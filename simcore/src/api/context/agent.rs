@@ -207,7 +207,7 @@ impl<'w, A: Agent> Context<'w, A> {
     }
 }
 
-/// The radio. A sender never learns whether a message arrived.
+/// The radio. A sender learns of a loss only through [`Agent::on_unacknowledged`].
 impl<A: Agent> Context<'_, A> {
     /// Sends to everyone in reach.
     pub fn broadcast(&self, message: &A::Message) {

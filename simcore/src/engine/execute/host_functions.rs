@@ -1,4 +1,4 @@
-//! The body of each function that [`Host`](crate::abi::Host) declares, where its contract is.
+//! The body of each function that [`Host`] declares, where its contract is.
 
 use std::ffi::c_void;
 
@@ -7,8 +7,8 @@ use super::call::Scope;
 use super::effects::{Death, TextWrite};
 use super::host_call::HostCall;
 use crate::abi::{
-    Address, Birth, COMMON_SEAT, FORMER_SEAT, Found, ItemAction, ItemFacts, ItemKindFacts, ItemList, NO_SEAT,
-    NO_ZONE, OWN_SEAT, RobotFacts, Row, Seat, Share, Sink, Slice, Stroke, Text, Trouble,
+    Address, Birth, COMMON_SEAT, FORMER_SEAT, Found, Host, ItemAction, ItemFacts, ItemKindFacts, ItemList,
+    NO_SEAT, NO_ZONE, OWN_SEAT, RobotFacts, Row, Seat, Share, Sink, Slice, Stroke, Text, Trouble,
 };
 use crate::engine::lifecycle::{PendingBirth, random_room};
 use crate::engine::network::OutgoingMessage;
@@ -19,7 +19,7 @@ use crate::plugin::{host_functions, lend};
 use crate::values::{AgentId, Bounds, Duration, ItemId, ItemOutcome, Point, Progress, Random, Timer, Vec3};
 
 host_functions! {
-    for HostCall<'_>;
+    Host for HostCall<'_>;
 
     fn fail(call, trouble: Trouble, parameter: Text, message: Text) {
         call.report(trouble, &parameter.text(), &message.text());
@@ -285,7 +285,10 @@ host_functions! {
             },
         };
         let sender = call.seat(draft);
-        call.buffers.effects.outbox.push(sender, to, call.role.message_kind(), bytes.foreign());
+        let population = call.state.population();
+        let lives = || population.holds(to) && population.body(to).is_alive();
+        let id = if address.id == Address::BY_NAME && lives() { population.id(to).0 } else { address.id };
+        call.buffers.effects.outbox.push_addressed(sender, to, id, call.role.message_kind(), bytes.foreign());
         call.limit_requests(call.buffers.effects.outbox.messages.len());
         if to == OutgoingMessage::EVERYONE {
             call.note_reach(draft);

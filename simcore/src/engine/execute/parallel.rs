@@ -17,9 +17,14 @@ use crate::values::Vec3;
 
 /// The messages that arrive in one round.
 pub(crate) struct RoundMail<'a> {
+    /// `MAIL` or `UNACKNOWLEDGED`.
+    pub hook: Hook,
     /// For each agent of the round, indices into the arrays below.
     pub inboxes: &'a Jagged<u32>,
     pub envelopes: &'a [Envelope],
+    /// As in [`Mail`].
+    pub powers: &'a [f64],
+    pub hops: &'a [u32],
     /// The messages as each type that is spoken here decodes them.
     pub contents: Vec<(MessageType, Vec<Option<Content<'a>>>)>,
 }
@@ -194,8 +199,10 @@ impl GroupChunk<'_> {
                     inboxes: round.inboxes.lend(places.clone()),
                     envelopes: Slice::new(round.envelopes),
                     contents: Slice::new(contents),
+                    powers: Slice::new(round.powers),
+                    hops: Slice::new(round.hops),
                 };
-                self.call(role, Hook::MAIL, &Cues { mail: Some(&mail), ..Cues::NONE });
+                self.call(role, round.hook, &Cues { mail: Some(&mail), ..Cues::NONE });
             }
         }
     }

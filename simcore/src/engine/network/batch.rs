@@ -1,5 +1,6 @@
 //! The messages that went out together, each stored once, with the schedule of their deliveries.
 
+use super::mesh::FloodCopy;
 use super::outbox::{Outbox, OutgoingMessage};
 use crate::abi::{Row, Seat, Span};
 use crate::engine::state::Population;
@@ -23,10 +24,14 @@ pub(crate) struct MessageBatch {
     pub outbox: Outbox,
     /// For each message, how many its sender sent before it.
     pub numbers: Vec<u64>,
+    /// Likewise what each is in a flood, or none if none is flooded.
+    pub copies: Vec<Option<FloodCopy>>,
     /// By arrival, and then by message.
     pub deliveries: Vec<Delivery>,
     pub deliveries_done: usize,
     pub receivers: Vec<Row>,
+    /// One for each receiver, or none if the model measures no power.
+    pub powers: Vec<f64>,
     /// The messages as each message type decodes them; made when the first one arrives.
     pub decoded: Vec<(MessageType, Values)>,
 }
@@ -37,6 +42,8 @@ impl MessageBatch {
         self.numbers.clear();
         self.deliveries.clear();
         self.receivers.clear();
+        self.copies.clear();
+        self.powers.clear();
         self.decoded.clear();
         Self { number, sent, deliveries_done: 0, ..self }
     }
@@ -48,6 +55,11 @@ impl MessageBatch {
     #[inline]
     pub fn message_of(&self, delivery: &Delivery) -> &OutgoingMessage {
         &self.outbox.messages[delivery.message as usize]
+    }
+
+    #[inline]
+    pub fn copy_of(&self, message: usize) -> Option<FloodCopy> {
+        self.copies.get(message).copied().flatten()
     }
 
     pub fn receiver_seats(&self, delivery: &Delivery, population: &Population) -> impl Iterator<Item = Seat> {

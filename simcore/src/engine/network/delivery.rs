@@ -1,14 +1,16 @@
 //! Takes the messages that are due off the queue, and decides which of them get through.
 
 use super::batch::MessageBatch;
-use super::counts::Loss;
+use super::ledger::Attempt;
+use super::loss::Loss;
+use super::mesh::Mesh;
 use super::outbox::OutgoingMessage;
 use super::{Network, Surroundings};
-use crate::abi::{Content, Envelope, Fate, Hook, Row, Seat, Span};
+use crate::abi::{Address, Content, Envelope, Fate, Hook, Row, Seat, Span};
 use crate::engine::error::RunError;
-use crate::engine::state::WorldState;
+use crate::engine::state::{Population, WorldState};
 use crate::plugin::{ComponentStorage, MessageType};
-use crate::values::AgentId;
+use crate::values::{AgentId, Time};
 
 /// A message that is due, for some of its receivers.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ pub(crate) struct Arrivals {
     batches: Vec<MessageBatch>,
     due: Vec<Due>,
     pub envelopes: Vec<Envelope>,
+    /// One for each message, or none outside a mesh.
+    pub hops: Vec<u32>,
     /// Whether it is one batch, all of which gets through.
     is_whole: bool,
 }
@@ -33,6 +37,15 @@ impl Arrivals {
     /// The rows that receive each message.
     pub fn receivers(&self) -> impl Iterator<Item = &[Row]> + Clone {
         self.due.iter().map(|due| &self.batches[due.batch as usize].receivers[due.receivers.range()])
+    }
+
+    pub fn has_powers(&self) -> bool {
+        self.batches.iter().any(|batch| !batch.powers.is_empty())
+    }
+
+    /// The power at each of those rows, or none for a message that has none.
+    pub fn powers(&self) -> impl Iterator<Item = Option<&[f64]>> {
+        self.due.iter().map(|due| self.batches[due.batch as usize].powers.get(due.receivers.range()))
     }
 
     /// The same rows, in whatever order and pieces are quickest to go through.
@@ -57,6 +70,19 @@ impl Arrivals {
         contents
     }
 
+    fn add_due_of(&mut self, mut batch: MessageBatch, now: Time) {
+        let index = self.batches.len() as u32;
+        let deliveries = batch.deliveries_left().iter().take_while(|delivery| delivery.arrival <= now);
+        let before = self.due.len();
+        self.due.extend(deliveries.map(|delivery| Due {
+            batch: index,
+            message: delivery.message,
+            receivers: delivery.receivers,
+        }));
+        batch.deliveries_done += self.due.len() - before;
+        self.batches.push(batch);
+    }
+
     fn message(&self, due: &Due) -> (&MessageBatch, &OutgoingMessage, u64) {
         let batch = &self.batches[due.batch as usize];
         (batch, &batch.outbox.messages[due.message as usize], batch.numbers[due.message as usize])
@@ -72,50 +98,126 @@ impl Network {
         arrivals: &mut Arrivals,
     ) -> Result<(), RunError> {
         self.take_due(around.state, roles, arrivals)?;
+        if self.links.judges_arrivals || self.mesh().is_some() {
+            self.stations.add_keys(around.state.population());
+        }
         if self.links.judges_arrivals {
             self.ask_about_arrivals(around.state, arrivals)?;
         }
         let population = around.state.population();
-        let may_lose =
-            self.links.judges_arrivals || !around.faults.has_no_faults() || population.holds_any_dead();
+        let is_mesh = self.ledger.mesh.is_some();
+        let may_lose = is_mesh
+            || self.links.judges_arrivals
+            || !around.faults.has_no_faults()
+            || population.holds_any_dead();
         arrivals.is_whole = !may_lose
             && matches!(&arrivals.batches[..], [batch] if batch.deliveries.len() == arrivals.due.len());
-        let mut verdicts = self.links.fates.iter().filter(|_| self.links.judges_arrivals);
+        let mut first_verdict = 0;
         for due in &mut arrivals.due {
             let batch = &mut arrivals.batches[due.batch as usize];
             let message = batch.outbox.messages[due.message as usize];
-            let sender = message.sender;
+            let mut sender = message.sender;
             if may_lose {
-                let mut kept = due.receivers.start as usize;
-                for at in due.receivers.range() {
-                    let row = batch.receivers[at];
-                    let receiver = population.bodies[row].seat;
-                    let verdict = if sender == OutgoingMessage::OUTSIDE { None } else { verdicts.next() };
-                    let loss =
-                        loss_to_faults(&mut around, sender, receiver).or(verdict.and_then(judged_loss));
-                    if let Some(loss) = loss {
-                        self.stats.lose(&mut around, self.links.model.reasons(), [receiver, sender], loss);
-                    } else {
-                        batch.receivers[kept] = row;
-                        kept += 1;
-                    }
-                }
-                due.receivers.end = kept as u32;
+                let was_judged = self.links.judges_arrivals && sender != OutgoingMessage::OUTSIDE;
+                let links = due.receivers.len();
+                self.keep_those_who_get_it(&mut around, batch, due, was_judged.then_some(first_verdict));
+                first_verdict += if was_judged { links } else { 0 };
             }
-            self.stats.deliver(&mut around, sender, &batch.receivers[due.receivers.range()]);
-            self.stats.delivered_bytes += (message.len() * due.receivers.len()) as u64;
-            let sender =
-                if sender == OutgoingMessage::OUTSIDE { AgentId::OUTSIDE } else { population.id(sender) };
-            arrivals.envelopes.push(Envelope { sender, sent: batch.sent });
+            let envelope = self.envelope(population, batch, due.message as usize);
+            if is_mesh {
+                sender = population.seat_of(envelope.sender).unwrap_or(OutgoingMessage::OUTSIDE);
+                arrivals.hops.push(batch.copy_of(due.message as usize).map_or(1, |copy| copy.hop));
+            }
+            self.ledger.deliver(&mut around, sender, &batch.receivers[due.receivers.range()]);
+            self.ledger.delivered_bytes += (message.len() * due.receivers.len()) as u64;
+            arrivals.envelopes.push(envelope);
         }
+        self.settle(&mut around);
+        Ok(())
+    }
+
+    /// Narrows a message's receivers. `first_verdict` is where the model's fates for them begin, if it has judged them.
+    fn keep_those_who_get_it(
+        &mut self,
+        around: &mut Surroundings,
+        batch: &mut MessageBatch,
+        due: &mut Due,
+        first_verdict: Option<usize>,
+    ) {
+        let population = around.state.population();
+        let now = around.state.clock().now();
+        let sender = batch.outbox.messages[due.message as usize].sender;
+        let copy = batch.copy_of(due.message as usize);
+        let mut verdicts = first_verdict.map_or(&[][..], |first| &self.links.fates[first..]).iter();
+        let mut kept = due.receivers.start as usize;
+        for at in due.receivers.range() {
+            let row = batch.receivers[at];
+            let receiver = population.bodies[row].seat;
+            let judged = verdicts.next().and_then(judged_loss);
+            if let Some(loss) = around.loss_on_arrival(sender, receiver).or(judged) {
+                let reason = || loss.reason(self.links.model.reasons());
+                self.ledger.lose(around, Attempt { sender, receiver, copy }, reason);
+                continue;
+            }
+            if let Some((copy, mesh)) = copy.zip(self.ledger.mesh.as_mut())
+                && !mesh.receive_copy(copy, population.id(receiver), self.stations.keys[row.index()], now)
+            {
+                continue;
+            }
+            batch.receivers[kept] = row;
+            if !batch.powers.is_empty() {
+                batch.powers[kept] = batch.powers[at];
+            }
+            kept += 1;
+        }
+        due.receivers.end = kept as u32;
+    }
+
+    #[inline]
+    fn envelope(&self, population: &Population, batch: &MessageBatch, message: usize) -> Envelope {
+        if let Some((copy, mesh)) = batch.copy_of(message).zip(self.mesh()) {
+            return mesh.envelope(copy);
+        }
+        let sender = batch.outbox.messages[message].sender;
+        let sender =
+            if sender == OutgoingMessage::OUTSIDE { AgentId::OUTSIDE } else { population.id(sender) };
+        Envelope { sender, sent: batch.sent }
+    }
+
+    /// Fills `arrivals`, which must be empty, with the sends whose senders are now told that no acknowledgement came.
+    pub fn receive_unacknowledged(
+        &mut self,
+        state: &WorldState,
+        roles: &[Vec<ComponentStorage>],
+        arrivals: &mut Arrivals,
+    ) -> Result<(), RunError> {
+        let now = state.clock().now();
+        let population = state.population();
+        let mut batch = self.queue.new_batch(now);
+        while let Some((sender, message)) =
+            self.medium.as_mut().and_then(|medium| medium.held.pop_notice(now))
+        {
+            let Some(seat) = population.living_seat(sender) else { continue };
+            let index = batch.outbox.messages.len() as u32;
+            batch.outbox.push(seat, seat, message.kind, &message.bytes);
+            batch.receivers.push(population.rows[seat]);
+            batch.close_delivery(index, now);
+            let addressee = message.addressee().unwrap_or(AgentId(Address::BY_NAME));
+            arrivals.envelopes.push(Envelope { sender: addressee, sent: message.sent });
+        }
+        decode(&mut batch, roles, state)?;
+        arrivals.is_whole = true;
+        arrivals.add_due_of(batch, now);
+        self.note_next_duty();
         Ok(())
     }
 
     /// Empties `arrivals` once its round is over.
     pub fn finish(&mut self, arrivals: &mut Arrivals) {
-        arrivals.batches.drain(..).for_each(|batch| self.requeue(batch));
+        arrivals.batches.drain(..).for_each(|batch| self.queue.push(batch));
         arrivals.due.clear();
         arrivals.envelopes.clear();
+        arrivals.hops.clear();
     }
 
     fn take_due(
@@ -125,30 +227,22 @@ impl Network {
         arrivals: &mut Arrivals,
     ) -> Result<(), RunError> {
         let now = state.clock().now();
-        while let Some(entry) = self.queue.first_entry().filter(|entry| entry.key().0 <= now) {
-            let mut batch = entry.remove();
-            let index = arrivals.batches.len() as u32;
+        while let Some(mut batch) = self.queue.pop_due(now) {
             if batch.deliveries_done == 0 {
                 decode(&mut batch, roles, state)?;
             }
-            let deliveries = batch.deliveries_left().iter().take_while(|delivery| delivery.arrival <= now);
-            let before = arrivals.due.len();
-            arrivals.due.extend(deliveries.map(|delivery| Due {
-                batch: index,
-                message: delivery.message,
-                receivers: delivery.receivers,
-            }));
-            batch.deliveries_done += arrivals.due.len() - before;
-            arrivals.batches.push(batch);
+            arrivals.add_due_of(batch, now);
         }
-        // Batches come in the order of their send times, but one instant can send several.
-        if arrivals.batches.windows(2).any(|pair| pair[0].sent == pair[1].sent) {
-            let mut due = std::mem::take(&mut arrivals.due);
-            due.sort_by_key(|due| {
-                let (batch, message, number) = arrivals.message(due);
-                (batch.sent, message.sender, number)
+        // Batches mostly come in the order of their send times, but one instant can send several.
+        if self.mesh().is_some() || !arrivals.batches.is_sorted_by(|a, b| a.sent < b.sent) {
+            let batches = &arrivals.batches;
+            arrivals.due.sort_by_cached_key(|due| {
+                let batch = &batches[due.batch as usize];
+                let message = due.message as usize;
+                let Envelope { sender, sent } = self.envelope(state.population(), batch, message);
+                let copy = batch.copy_of(message);
+                (sent, sender, copy.map(Mesh::order), batch.numbers[message])
             });
-            arrivals.due = due;
         }
         Ok(())
     }
@@ -162,25 +256,7 @@ impl Network {
                 self.links.close_signal(message, number, batch.sent);
             }
         }
-        self.links.judge(state, Hook::ARRIVE)
-    }
-}
-
-/// The fault that keeps a message from a receiver now, if one does.
-fn loss_to_faults(
-    Surroundings { state, faults, .. }: &mut Surroundings,
-    sender: Seat,
-    receiver: Seat,
-) -> Option<Loss> {
-    let body = state.population().body(receiver);
-    if !body.is_alive() {
-        Some(Loss::ReceiverDead)
-    } else if !body.is_connected() {
-        Some(Loss::ReceiverDisconnected)
-    } else if sender != OutgoingMessage::OUTSIDE && faults.separates(state.population(), sender, receiver) {
-        Some(Loss::Partition)
-    } else {
-        faults.jams(state.space(), body.position).then_some(Loss::Jammed)
+        self.links.judge(state, Hook::ARRIVE, &self.stations.keys, None)
     }
 }
 

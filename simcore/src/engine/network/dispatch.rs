@@ -1,7 +1,8 @@
 //! Sends the outbox on its way: finds each message's possible receivers and has the model judge them.
 
 use super::batch::{Delivery, MessageBatch};
-use super::counts::Loss;
+use super::ledger::Attempt;
+use super::loss::Loss;
 use super::outbox::OutgoingMessage;
 use super::{Network, Surroundings};
 use crate::abi::{Fate, Hook, Signal, Span};
@@ -22,42 +23,67 @@ impl Network {
     /// Lets everything in the outbox go out.
     #[inline]
     pub fn dispatch(&mut self, around: Surroundings) -> Result<(), RunError> {
-        if self.outbox.messages.is_empty() { Ok(()) } else { self.send_batch(around) }
+        if self.outbox.messages.is_empty() { Ok(()) } else { self.send_outbox(around) }
     }
 
-    fn send_batch(&mut self, mut around: Surroundings) -> Result<(), RunError> {
+    fn send_outbox(&mut self, mut around: Surroundings) -> Result<(), RunError> {
         let state = around.state;
-        let seats = state.population().rows.len();
+        let population = state.population();
         let limit = state.limits().messages;
         if self.outbox.messages.len() > limit {
             let senders = self.outbox.messages.iter().map(|message| message.sender);
             return Err(state.limit_passed("messages", limit, senders));
         }
-        let mut batch = self.new_batch(state.clock().now());
+        let mut batch = self.queue.new_batch(state.clock().now());
         std::mem::swap(&mut batch.outbox, &mut self.outbox);
-        self.sorter.sort(&mut batch.outbox, seats);
-        self.sent_by.resize(seats, 0);
-        self.stats.counts.sent += batch.outbox.messages.len() as u64;
-
-        if let Some(Fate(delay)) = self.links.fixed.filter(|_| around.faults.has_no_faults()) {
-            self.schedule_known_reach(&mut batch, Duration::from_nanos(delay));
+        self.sorter.sort(&mut batch.outbox, population.rows.len());
+        self.sent_by.resize(population.rows.len(), 0);
+        self.ledger.counts.sent += batch.outbox.messages.len() as u64;
+        if let Some(mesh) = &mut self.ledger.mesh {
+            self.stations.add_keys(population);
+            let sends = mesh.begin_floods(&mut batch, population, &self.stations.keys, &self.sent_by);
+            self.ledger.depart(sends);
         }
-        while batch.numbers.len() < batch.outbox.messages.len() {
+        self.send_batch(&mut around, batch)?;
+        self.settle(&mut around);
+        Ok(())
+    }
+
+    /// Takes a batch of messages that are sorted by sender.
+    pub(super) fn send_batch(
+        &mut self,
+        around: &mut Surroundings,
+        mut batch: MessageBatch,
+    ) -> Result<(), RunError> {
+        let state = around.state;
+        match self.links.fixed {
+            Some(Fate(delay)) if around.faults.has_no_faults() => {
+                self.schedule_known_reach(&mut batch, Duration::from_nanos(delay));
+            }
+            Some(_) => {}
+            None => self.stations.add_keys(state.population()),
+        }
+        while batch.numbers.len() < batch.outbox.messages.len() && !self.is_overloaded(state) {
             let first = batch.numbers.len();
             self.list_links(state, &mut batch);
-            self.links.judge(state, Hook::TRANSMIT)?;
-            for nth in 0..self.links.signals.len() {
-                self.schedule(&mut around, &mut batch, (first + nth) as u32, self.links.signals[nth]);
+            if self.medium.is_some() {
+                self.medium_buffers.is_held.clear();
+                self.medium_buffers.is_held.resize(self.links.signals.len(), false);
+                self.call_with_medium(around, Some((&batch, first)))?;
+            } else {
+                self.links.judge(state, Hook::TRANSMIT, &self.stations.keys, None)?;
             }
-            if self.stats.counts.in_flight > limit as u64 {
-                break;
+            for nth in 0..self.links.signals.len() {
+                if self.medium_buffers.is_held.get(nth) != Some(&true) {
+                    self.schedule(around, &mut batch, (first + nth) as u32, self.links.signals[nth]);
+                }
             }
         }
-        if self.stats.counts.in_flight > limit as u64 {
-            return Err(self.storm(state, &batch));
+        if self.is_overloaded(state) {
+            return Err(self.storm(state, Some(&batch)));
         }
         batch.deliveries.sort_by_key(|delivery| delivery.arrival);
-        self.requeue(batch);
+        self.queue.push(batch);
         Ok(())
     }
 
@@ -75,7 +101,7 @@ impl Network {
             batch.numbers.push(*sent);
             match outbox.reach_of(message) {
                 Some(rows) => self.links.receivers.extend_from_slice(rows),
-                None => self.links.add_candidates(state, message),
+                None => self.links.add_candidates(state, &self.stations, message),
             }
             self.links.close_signal(message, *sent, batch.sent);
             *sent += 1;
@@ -104,7 +130,7 @@ impl Network {
             }
         }
         std::mem::swap(receivers, &mut outbox.reached);
-        self.stats.depart(receivers.len());
+        self.ledger.depart(receivers.len());
     }
 
     /// Turns the fates of one message's links into deliveries and losses.
@@ -121,7 +147,8 @@ impl Network {
         // An outage ends with its agent, whose last messages still may not leave.
         let may_be_cut_off = !has_no_faults || population.holds_any_dead();
         let is_cut_off = may_be_cut_off && !population.body(signal.sender).is_connected();
-        let is_unhindered_broadcast = signal.to == OutgoingMessage::EVERYONE && has_no_faults && !is_cut_off;
+        let is_unhindered_broadcast =
+            signal.to == OutgoingMessage::EVERYONE && has_no_faults && !is_cut_off && batch.copies.is_empty();
         if !(is_unhindered_broadcast && self.try_one_delivery(around.event_log, batch, message, signal.links))
         {
             self.schedule_each_link(around, batch, message, signal, is_cut_off);
@@ -160,8 +187,12 @@ impl Network {
             }
             batch.receivers.truncate(first + kept);
         }
-        self.stats.depart(receivers.len());
-        self.stats.lose_unrecorded(first + receivers.len() - batch.receivers.len());
+        if self.links.measures_power {
+            let powers = self.links.powers[links.range()].iter().zip(fates);
+            batch.powers.extend(powers.filter(|&(_, fate)| fate == common).map(|(&power, _)| power));
+        }
+        self.ledger.depart(receivers.len());
+        self.ledger.lose_unrecorded(first + receivers.len() - batch.receivers.len());
         batch.close_delivery(message, batch.sent + Duration::from_nanos(common.0));
         true
     }
@@ -175,20 +206,21 @@ impl Network {
         signal: Signal,
         is_cut_off: bool,
     ) {
-        let Self { links, stats, .. } = self;
+        let Self { links, ledger, .. } = self;
         let population = around.state.population();
         let reasons = links.model.reasons();
         let is_broadcast = signal.to == OutgoingMessage::EVERYONE;
         let has_faults = !around.faults.has_no_faults();
-        let attempts_before = stats.counts.attempted;
-        for (&row, &fate) in
-            links.receivers[signal.links.range()].iter().zip(&links.fates[signal.links.range()])
-        {
+        let attempts_before = ledger.counts.attempted;
+        let copy = batch.copy_of(message as usize);
+        let ends = links.receivers[signal.links.range()].iter().zip(&links.fates[signal.links.range()]);
+        for (link, (&row, &fate)) in signal.links.range().zip(ends) {
             let receiver = population.bodies[row].seat;
             if fate == Fate::OUT_OF_REACH || !(is_broadcast || receiver == signal.to) {
                 continue;
             }
-            stats.depart(1);
+            let attempt = Attempt { sender: signal.sender, receiver, copy };
+            ledger.begin(population, attempt);
             let loss = if is_cut_off {
                 Loss::SenderDisconnected
             } else if has_faults && around.faults.separates(population, signal.sender, receiver) {
@@ -197,14 +229,15 @@ impl Network {
                 Loss::Judged(fate.0 as u32)
             } else {
                 batch.receivers.push(row);
+                batch.powers.extend(links.powers.get(link));
                 batch.close_delivery(message, batch.sent + Duration::from_nanos(fate.0));
                 continue;
             };
-            stats.lose(around, reasons, [receiver, signal.sender], loss);
+            ledger.lose(around, attempt, || loss.reason(reasons));
         }
 
         // A message to one agent counts as an attempt even if it had no link.
-        if !is_broadcast && stats.counts.attempted == attempts_before {
+        if !is_broadcast && ledger.counts.attempted == attempts_before {
             let loss = match signal.to {
                 _ if is_cut_off => Loss::SenderDisconnected,
                 OutgoingMessage::OUTSIDE => Loss::ReceiverOutside,
@@ -212,17 +245,28 @@ impl Network {
                 seat if !population.body(seat).is_alive() => Loss::ReceiverDead,
                 _ => Loss::OutOfRange,
             };
-            stats.depart(1);
-            stats.lose(around, reasons, [signal.to, signal.sender], loss);
+            ledger.depart(1);
+            let attempt = Attempt { sender: signal.sender, receiver: signal.to, copy: None };
+            ledger.lose(around, attempt, || loss.name().into());
         }
     }
 
+    #[inline]
+    pub(super) fn is_overloaded(&self, state: &WorldState) -> bool {
+        let held = self.medium.as_ref().map_or(0, |medium| medium.held.len());
+        let flooded = self.ledger.mesh.as_ref().map_or(0, |mesh| mesh.load);
+        (self.ledger.counts.in_flight as usize).max(held).max(flooded) > state.limits().messages
+    }
+
     #[cold]
-    fn storm(&self, state: &WorldState, newest: &MessageBatch) -> RunError {
-        let batches = self.queue.values().chain([newest]);
+    pub(super) fn storm(&self, state: &WorldState, newest: Option<&MessageBatch>) -> RunError {
+        let batches = self.queue.batches.values().chain(newest);
         let senders = batches.flat_map(|batch| {
             batch.deliveries_left().iter().map(|delivery| batch.message_of(delivery).sender)
         });
-        state.limit_passed("messages", state.limits().messages, senders)
+        let holders = self.medium.iter().flat_map(|medium| medium.held.senders());
+        let origins = self.ledger.mesh.iter().flat_map(|mesh| mesh.origins());
+        let others = holders.chain(origins).filter_map(|agent| state.population().seat_of(agent));
+        state.limit_passed("messages", state.limits().messages, senders.chain(others))
     }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Inboxes {
     pub rows: Vec<Row>,
     /// For each of them, indices into the arrivals.
     pub mail: Jagged<u32>,
+    /// One for each item of `mail`, or none if no message has a power.
+    pub powers: Vec<f64>,
     pub timers: Jagged<DueTimer>,
     pairs: Vec<(Row, u32)>,
     cursors: Vec<u32>,
@@ -40,6 +42,26 @@ impl Inboxes {
         }
         if !timers.is_empty() {
             self.timers.fill_by_row(&self.rows, timers);
+        }
+        self.powers.clear();
+        if arrivals.has_powers() {
+            self.deal_powers(arrivals, rows_held);
+        }
+    }
+
+    /// Each inbox has its messages in the order of the arrivals.
+    fn deal_powers(&mut self, arrivals: &Arrivals, rows_held: usize) {
+        self.cursors.resize(rows_held, 0);
+        for (row, span) in self.rows.iter().zip(&self.mail.spans) {
+            self.cursors[row.index()] = span.start;
+        }
+        self.powers.resize(self.mail.items.len(), f64::NAN);
+        for (receivers, powers) in arrivals.receivers().zip(arrivals.powers()) {
+            for (nth, row) in receivers.iter().enumerate() {
+                let cursor = &mut self.cursors[row.index()];
+                self.powers[*cursor as usize] = powers.map_or(f64::NAN, |powers| powers[nth]);
+                *cursor += 1;
+            }
         }
     }
 

@@ -3,35 +3,38 @@
 use std::cell::Cell;
 
 use super::outbox::OutgoingMessage;
-use crate::abi::{Body, Cues, Fate, Hook, Reach, Row, Scene, Signal, Slice, Span, Traffic};
+use super::stations::Stations;
+use crate::abi::{Cues, Fate, Hook, MediumAccess, Reach, Row, Scene, Signal, Slice, Span, Traffic};
 use crate::engine::error::RunError;
 use crate::engine::execute::{Failure, Scope, Singleton};
-use crate::engine::state::{Population, WorldState};
-use crate::neighbours::{Hits, Radius};
-use crate::values::{Random, Time};
+use crate::engine::state::WorldState;
+use crate::neighbours::Radius;
+use crate::values::Time;
 
 pub(super) struct LinkModel {
     pub model: Singleton,
-    /// How far each group's messages carry.
-    pub reach: Vec<Radius>,
     overhears: bool,
     pub judges_arrivals: bool,
+    pub measures_power: bool,
     /// The fate of every link, if the model need not be asked.
     pub fixed: Option<Fate>,
-    random: Random,
-    /// By row, and filled only once messages are sent.
-    keys: Vec<u64>,
+    /// When the model wants to be woken, if it holds messages.
+    pub next_wake: Option<Cell<Time>>,
     pub signals: Vec<Signal>,
     /// One for each link.
     pub receivers: Vec<Row>,
     pub fates: Vec<Fate>,
-    hits: Hits,
+    /// Likewise, or none if the model measures no power.
+    pub powers: Vec<f64>,
 }
 
 impl LinkModel {
     /// Runs the model's `new`, and asks it about each group's reach.
-    pub fn new(mut model: Singleton, random: Random, state: &WorldState) -> Result<Self, Failure> {
-        model.call(state, Hook::NEW, &Cues::NONE)?;
+    pub fn new(mut model: Singleton, state: &WorldState) -> Result<(Self, Vec<Radius>), Failure> {
+        let holds_messages = model.role.description().holds_messages;
+        let measures_power = model.role.description().measures_power;
+        let next_wake = holds_messages.then_some(Cell::new(Time::NEVER));
+        model.call(state, Hook::NEW, &Cues { next_wake: next_wake.as_ref(), ..Cues::NONE })?;
         let mut answers = Vec::new();
         for group in &state.population().facts {
             let answer = Cell::new(Reach {
@@ -43,19 +46,20 @@ impl LinkModel {
             model.call(state, Hook::REACH, &Cues { reach: Some(&answer), ..Cues::NONE })?;
             answers.push(answer.get());
         }
-        Ok(Self {
+        let must_be_asked = holds_messages || measures_power;
+        let links = Self {
             model,
-            reach: answers.iter().map(|answer| Radius::new(answer.distance.max(0.0))).collect(),
             overhears: answers.iter().any(|answer| answer.overhears),
             judges_arrivals: answers.iter().any(|answer| answer.judges_arrivals),
-            fixed: Some(answers[0].fixed).filter(|fate| fate.0 < Fate::LOST),
-            random,
-            keys: Vec::new(),
+            measures_power,
+            fixed: Some(answers[0].fixed).filter(|fate| fate.0 < Fate::LOST && !must_be_asked),
+            next_wake,
             signals: Vec::new(),
             receivers: Vec::new(),
             fates: Vec::new(),
-            hits: Hits::default(),
-        })
+            powers: Vec::new(),
+        };
+        Ok((links, answers.iter().map(|answer| Radius::new(answer.distance.max(0.0))).collect()))
     }
 
     pub fn clear_links(&mut self) {
@@ -65,21 +69,13 @@ impl LinkModel {
 
     /// Adds the rows that a message might reach or disturb.
     #[inline]
-    pub fn add_candidates(&mut self, state: &WorldState, message: &OutgoingMessage) {
+    pub fn add_candidates(&mut self, state: &WorldState, stations: &Stations, message: &OutgoingMessage) {
         let bodies = state.on_air();
         let population = state.population();
         let own_row = population.rows[message.sender];
-        let sender = &bodies[own_row];
-        let reach = self.reach[sender.group.index()];
-        let is_unlimited = reach.length == f64::INFINITY;
         let is_for_all = message.to == OutgoingMessage::EVERYONE || self.overhears;
-        if is_for_all && is_unlimited {
-            let active = population.active_seats().map(|seat| population.rows[seat]);
-            self.receivers.extend(active.filter(|&row| row != own_row && bodies[row].is_alive()));
-        } else if is_for_all {
-            self.hits.len = 0;
-            state.radio_index().query(state.space(), sender.position, reach, own_row, &mut self.hits);
-            self.receivers.extend_from_slice(self.hits.rows());
+        if is_for_all {
+            stations.add_rows_in_reach(state, own_row, &mut self.receivers);
         }
 
         let Some(&row) = population.rows.get(message.to.index()) else { return };
@@ -90,8 +86,11 @@ impl LinkModel {
             // One that was born in this tick is not yet among the bodies on the air.
             population.bodies[row].is_alive()
         };
+        let sender = &bodies[own_row];
+        let reach = stations.reach[sender.group.index()].length;
         if is_missing
-            && (is_unlimited || state.space().distance(sender.position, addressee.position) <= reach.length)
+            && (reach == f64::INFINITY
+                || state.space().distance(sender.position, addressee.position) <= reach)
         {
             self.receivers.push(row);
         }
@@ -111,50 +110,49 @@ impl LinkModel {
         });
     }
 
-    /// Fills in the fate of each link.
-    pub fn judge(&mut self, state: &WorldState, hook: Hook) -> Result<(), RunError> {
+    /// Fills in the fate of each link. `keys` must have one for each row, unless the fate is fixed.
+    pub fn judge(
+        &mut self,
+        state: &WorldState,
+        hook: Hook,
+        keys: &[u64],
+        medium: Option<&MediumAccess>,
+    ) -> Result<(), RunError> {
         let fixed = self.fixed.filter(|_| hook == Hook::TRANSMIT);
         self.fates.clear();
         self.fates.resize(self.receivers.len(), fixed.unwrap_or(Fate(0)));
         if fixed.is_some() {
             return Ok(());
         }
-        self.add_keys(state.population());
+        self.powers.clear();
+        if self.measures_power && hook == Hook::TRANSMIT {
+            self.powers.resize(self.receivers.len(), f64::NAN);
+        }
         let traffic = Traffic {
             signals: Slice::new(&self.signals),
             receivers: Slice::new(&self.receivers),
             fates: Slice::writable(&mut self.fates),
-            keys: Slice::new(&self.keys),
+            keys: Slice::new(keys),
+            powers: Slice::writable(&mut self.powers),
         };
-        let scene = Scene { bodies: Slice::new(state.on_air()), ..state.scene() };
-        let cues = Cues { traffic: Some(&traffic), ..Cues::NONE };
-        self.model
-            .call_in(state, &scene, Scope::Radio, hook, &cues)
-            .map_err(|failure| failure.into_error(state))
+        let cues = Cues { traffic: Some(&traffic), medium, next_wake: self.next_wake.as_ref(), ..Cues::NONE };
+        call(&mut self.model, state, hook, &cues)
     }
 
-    /// Keys come from names, so that adding a group, which shifts ids, leaves other links' luck alone.
-    fn add_keys(&mut self, population: &Population) {
-        if self.keys.len() < population.bodies.len() {
-            let groups: Vec<Random> =
-                population.groups.iter().map(|group| self.random.named(&group.name)).collect();
-            let key = |body: &Body| groups[body.group.index()].numbered(population.number(body)).key;
-            self.keys.extend(population.bodies[self.keys.len()..].iter().map(key));
-        }
+    pub fn wake(&mut self, state: &WorldState, medium: &MediumAccess) -> Result<(), RunError> {
+        let cues = Cues { medium: Some(medium), next_wake: self.next_wake.as_ref(), ..Cues::NONE };
+        call(&mut self.model, state, Hook::WAKE, &cues)
     }
+}
 
-    pub fn forget_keys(&mut self) {
-        self.keys.clear();
+fn call(model: &mut Singleton, state: &WorldState, hook: Hook, cues: &Cues) -> Result<(), RunError> {
+    if let Some(next_wake) = cues.next_wake {
+        next_wake.set(Time::NEVER);
     }
-
-    /// As [`Network::follow_rows`](super::Network::follow_rows).
-    pub fn follow_rows(&mut self, first: Row, new_rows: &[Row], population: &Population) {
-        let known = self.keys.split_off(self.keys.len().min(first.index()));
-        if known.len() == new_rows.len() {
-            self.keys.resize(population.bodies.len(), 0);
-            for (&key, &row) in known.iter().zip(new_rows).filter(|&(_, &row)| row != Row::NONE) {
-                self.keys[row.index()] = key;
-            }
-        }
+    let scene = Scene { bodies: Slice::new(state.on_air()), ..state.scene() };
+    model.call_in(state, &scene, Scope::Radio, hook, cues).map_err(|failure| failure.into_error(state))?;
+    if let Some(next_wake) = cues.next_wake {
+        next_wake.set(next_wake.get().max(state.clock().now()));
     }
+    Ok(())
 }

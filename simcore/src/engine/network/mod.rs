@@ -1,30 +1,40 @@
 //! Carries messages from those who send them to the inboxes of those who receive them.
 
 mod batch;
-mod counts;
 mod delivery;
 mod dispatch;
+mod duties;
 mod inboxes;
+mod ledger;
 mod link_model;
+mod loss;
+mod medium;
+mod mesh;
 mod outbox;
+mod queue;
 mod snapshot;
-
-use std::collections::BTreeMap;
+mod stations;
 
 use batch::MessageBatch;
-pub use counts::MessageCounts;
-use counts::MessageStats;
 pub(crate) use delivery::Arrivals;
 pub(crate) use inboxes::Inboxes;
+use ledger::Ledger;
+pub use ledger::MessageCounts;
 use link_model::LinkModel;
+use medium::MediumBuffers;
+pub(crate) use medium::{Medium, MediumCall, Usage};
+pub(crate) use mesh::Mesh;
 use outbox::OutboxSorter;
 pub(crate) use outbox::{Outbox, OutgoingMessage};
+use queue::BatchQueue;
+use stations::Stations;
 
 use super::execute::{Failure, Singleton};
 use super::faults::Faults;
 use super::state::{Population, WorldState};
 use crate::abi::{NO_SEAT, Row, Seat};
 use crate::engine::observe::events::EventLog;
+use crate::plugin::Flooding;
 use crate::values::{Duration, GroupId, Random, Time};
 
 /// What the network reads and writes beyond its own state.
@@ -38,31 +48,44 @@ pub(crate) struct Network {
     /// What has been sent and has not gone out yet.
     pub outbox: Outbox,
     links: LinkModel,
-    /// How many messages each seat has sent; filled only once messages are sent.
+    stations: Stations,
+    /// How many messages each seat has sent or relayed; filled only once messages are sent.
     sent_by: Vec<u64>,
-    /// Batches by their next arrival, and then in the order in which they went out.
-    queue: BTreeMap<(Time, u64), MessageBatch>,
-    batches_sent: u64,
-    /// A delivered batch, kept for its buffers.
-    spare: Option<MessageBatch>,
-    stats: MessageStats,
+    queue: BatchQueue,
+    ledger: Ledger,
+    /// There is one if the model holds messages.
+    medium: Option<Box<Medium>>,
+    medium_buffers: MediumBuffers,
+    /// When the next wake, relay or notice is due.
+    next_duty: Time,
     sorter: OutboxSorter,
 }
 
 impl Network {
-    pub fn new(model: Singleton, random: Random, state: &mut WorldState) -> Result<Self, Failure> {
-        let links = LinkModel::new(model, random, state)?;
-        state.describe_radio(links.reach.iter().map(|radius| radius.length).collect(), links.fixed.is_some());
-        Ok(Self {
+    pub fn new(
+        model: Singleton,
+        flooding: Flooding,
+        random: Random,
+        state: &mut WorldState,
+    ) -> Result<Self, Failure> {
+        let (mut links, reach) = LinkModel::new(model, state)?;
+        let mesh = (flooding.hops > 1).then(|| Box::new(Mesh::new(flooding)));
+        links.fixed = links.fixed.filter(|_| mesh.is_none());
+        state.describe_radio(reach.iter().map(|radius| radius.length).collect(), links.fixed.is_some());
+        let mut network = Self {
             outbox: Outbox::default(),
+            medium: links.next_wake.is_some().then(Box::default),
             links,
+            stations: Stations::new(reach, random),
             sent_by: Vec::new(),
-            queue: BTreeMap::new(),
-            batches_sent: 0,
-            spare: None,
-            stats: MessageStats::default(),
+            queue: BatchQueue::default(),
+            ledger: Ledger { mesh, ..Ledger::default() },
+            medium_buffers: MediumBuffers::default(),
+            next_duty: Time::NEVER,
             sorter: OutboxSorter::default(),
-        })
+        };
+        network.note_next_duty();
+        Ok(network)
     }
 
     pub fn model(&self) -> &Singleton {
@@ -74,30 +97,50 @@ impl Network {
     }
 
     pub fn reach_of(&self, group: GroupId) -> f64 {
-        self.links.reach[group.index()].length
+        self.stations.reach[group.index()].length
     }
 
     pub fn counts(&self) -> MessageCounts {
-        self.stats.counts
+        self.ledger.counts
     }
 
     pub fn delivered_bytes(&self) -> u64 {
-        self.stats.delivered_bytes
+        self.ledger.delivered_bytes
     }
 
     pub fn sent_by(&self, seat: Seat) -> u64 {
         self.sent_by.get(seat.index()).copied().unwrap_or(0)
     }
 
-    /// When the next message arrives.
+    pub fn medium(&self) -> Option<&Medium> {
+        self.medium.as_deref()
+    }
+
+    pub fn mesh(&self) -> Option<&Mesh> {
+        self.ledger.mesh.as_deref()
+    }
+
     #[inline]
-    pub fn next(&self) -> Option<Time> {
-        self.queue.first_key_value().map(|(&(arrival, _), _)| arrival)
+    pub fn next_arrival(&self) -> Time {
+        self.queue.next_arrival()
+    }
+
+    #[inline]
+    pub fn next_duty(&self) -> Time {
+        self.next_duty
+    }
+
+    /// Call it as an instant begins.
+    #[inline]
+    pub fn count_time_until(&mut self, now: Time, population: &Population) {
+        if let Some(medium) = &mut self.medium {
+            medium.usage.count_time_until(now, population);
+        }
     }
 
     /// The batches with deliveries left, in the order in which they went out.
     pub fn in_flight(&self) -> Vec<&MessageBatch> {
-        let mut batches: Vec<&MessageBatch> = self.queue.values().collect();
+        let mut batches: Vec<&MessageBatch> = self.queue.batches.values().collect();
         batches.sort_by_key(|batch| batch.number);
         batches
     }
@@ -105,26 +148,14 @@ impl Network {
     /// Queues a message from outside the world, which no communication model judges.
     pub fn inject(&mut self, state: &WorldState, to: Seat, kind: u64, bytes: &[u8], after: Duration) {
         let now = state.clock().now();
-        let mut batch = self.new_batch(now);
+        let mut batch = self.queue.new_batch(now);
         batch.outbox.push(OutgoingMessage::OUTSIDE, to, kind, bytes);
         batch.numbers.push(batch.number);
         batch.receivers.push(state.population().rows[to]);
         batch.close_delivery(0, now + after);
-        self.stats.counts.sent += 1;
-        self.stats.depart(1);
-        self.requeue(batch);
-    }
-
-    fn new_batch(&mut self, now: Time) -> MessageBatch {
-        self.batches_sent += 1;
-        self.spare.take().unwrap_or_default().reused(self.batches_sent, now)
-    }
-
-    fn requeue(&mut self, batch: MessageBatch) {
-        match batch.deliveries_left().first() {
-            Some(delivery) => drop(self.queue.insert((delivery.arrival, batch.number), batch)),
-            None => self.spare = Some(batch),
-        }
+        self.ledger.counts.sent += 1;
+        self.ledger.depart(1);
+        self.queue.push(batch);
     }
 }
 
@@ -141,17 +172,22 @@ impl Network {
             pin(message.sender);
             pin(message.to);
         }
-        for batch in self.queue.values() {
+        for batch in self.queue.batches.values() {
             for delivery in batch.deliveries_left() {
                 pin(batch.message_of(delivery).sender);
                 batch.receiver_seats(delivery, population).for_each(&mut pin);
             }
         }
+        let held = self.medium.iter().flat_map(|medium| medium.held.parties());
+        let flooded = self.ledger.mesh.iter().flat_map(|mesh| mesh.parties());
+        held.chain(flooded).filter_map(|agent| population.seat_of(agent)).for_each(&mut pin);
+        self.medium.iter().flat_map(|medium| medium.usage.listeners()).for_each(&mut pin);
     }
 
     /// Follows the agents to their new seats, given for each former one.
     pub fn follow_seats(&mut self, new_seats: &[Seat]) {
-        let outboxes = self.queue.values_mut().map(|batch| &mut batch.outbox).chain([&mut self.outbox]);
+        let outboxes =
+            self.queue.batches.values_mut().map(|batch| &mut batch.outbox).chain([&mut self.outbox]);
         let messages = outboxes.flat_map(|outbox| &mut outbox.messages);
         for seat in messages.flat_map(|message| [&mut message.sender, &mut message.to]) {
             match new_seats.get(seat.index()) {
@@ -160,6 +196,7 @@ impl Network {
                 None => {}
             }
         }
+        self.medium.iter_mut().for_each(|medium| medium.usage.follow_seats(new_seats));
         let mut new_seats = new_seats.iter();
         self.sent_by.retain(|_| new_seats.next() != Some(&NO_SEAT));
     }
@@ -167,12 +204,12 @@ impl Network {
     /// Follows the bodies to their new rows, given for each former one from `first` on.
     pub fn follow_rows(&mut self, first: Row, new_rows: &[Row], population: &Population) {
         self.outbox.forget_reach();
-        for batch in self.queue.values_mut() {
+        for batch in self.queue.batches.values_mut() {
             for row in batch.receivers.iter_mut().filter(|row| **row >= first) {
                 // A delivery that is over may name a body that has been cleared away.
                 *row = new_rows.get(row.index() - first.index()).copied().unwrap_or(Row::NONE);
             }
         }
-        self.links.follow_rows(first, new_rows, population);
+        self.stations.follow_rows(first, new_rows, population);
     }
 }

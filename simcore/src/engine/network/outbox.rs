@@ -1,6 +1,7 @@
 //! Messages that have been sent and have not gone out yet.
 
 use crate::abi::{Row, Seat, Signal, Span};
+use crate::values::AgentId;
 
 #[derive(Clone, Copy)]
 pub(crate) struct OutgoingMessage {
@@ -8,6 +9,9 @@ pub(crate) struct OutgoingMessage {
     pub sender: Seat,
     /// A seat, or one of the values below.
     pub to: Seat,
+    /// The id of an addressee that has no seat, or [`BY_NAME`](crate::abi::Address::BY_NAME) for one that was
+    /// dead and was named. It tells a sender who did not acknowledge.
+    pub address: u64,
     pub kind: u64,
     /// Where its bytes lie.
     start: usize,
@@ -40,11 +44,17 @@ pub(crate) struct Outbox {
 impl Outbox {
     #[inline]
     pub fn push(&mut self, sender: Seat, to: Seat, kind: u64, bytes: &[u8]) {
+        self.push_addressed(sender, to, AgentId::OUTSIDE.0, kind, bytes);
+    }
+
+    #[inline]
+    pub fn push_addressed(&mut self, sender: Seat, to: Seat, address: u64, kind: u64, bytes: &[u8]) {
         let start = self.bytes.len();
         self.bytes.extend_from_slice(bytes);
         self.messages.push(OutgoingMessage {
             sender,
             to,
+            address,
             kind,
             start,
             end: self.bytes.len(),

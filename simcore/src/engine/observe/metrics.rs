@@ -98,3 +98,11 @@ fn summarise(population: &Population, value_of: impl Fn(&Body) -> Option<f64>) -
 pub(crate) fn of_items(state: &WorldState) -> impl Iterator<Item = Option<f64>> {
     state.items().kinds.iter().flat_map(|kind| kind.counts).map(|count| Some(count as f64))
 }
+
+/// The use of the channel if the model holds messages, and then the relays of a mesh.
+pub(crate) fn of_radio(engine: &Engine) -> impl Iterator<Item = Option<f64>> {
+    let state = &engine.state;
+    let usage =
+        engine.network.medium().map(|medium| medium.usage.metrics(state.population(), state.clock().now()));
+    usage.into_iter().flatten().chain(engine.network.mesh().map(|mesh| Some(mesh.relays_sent as f64)))
+}

@@ -19,9 +19,11 @@ pub enum AttributeValue<'w> {
     Text(&'w str),
 }
 
-/// The names under which hardware shows among the attributes, in a world that has it.
+/// The names under which the radio and hardware show among the attributes, in a world that has them.
 #[derive(Clone, Default)]
 pub(crate) struct BuiltInAttributes {
+    pub sending: Option<String>,
+    pub queued: Option<String>,
     pub heading: Option<String>,
     pub charge: Option<String>,
 }

@@ -6,23 +6,23 @@ use crate::abi::Host;
 ///
 /// # Safety
 /// Each function of the table takes a `&mut Self` as its session.
-pub(crate) unsafe trait HostFunctions {
-    fn table() -> &'static Host;
+pub(crate) unsafe trait HostFunctions<Table = Host> {
+    fn table() -> &'static Table;
 }
 
-/// Implements [`HostFunctions`], given a body for each function that [`Host`] declares. A body's first
+/// Implements [`HostFunctions`], given a body for each function that a table such as [`Host`] declares. A body's first
 /// argument is the session.
 ///
 /// A panic, such as one in a user's own `Space`, goes to the session's `report_panic`, and the function
 /// gives a default answer.
 macro_rules! host_functions {
     (
-        for $session:ty;
+        $table:ident for $session:ty;
         $(fn $name:ident($this:pat $(, $argument:ident: $type:ty)*) $(-> $answer:ty)? $body:block)*
     ) => {
         // SAFETY: each function casts its session back to this type.
-        unsafe impl $crate::plugin::HostFunctions for $session {
-            fn table() -> &'static $crate::abi::Host {
+        unsafe impl $crate::plugin::HostFunctions<$table> for $session {
+            fn table() -> &'static $table {
                 $(unsafe extern "C" fn $name(session: *mut std::ffi::c_void $(, $argument: $type)*) $(-> $answer)? {
                     // SAFETY: the call made the session from a `&mut` that it leaves alone meanwhile.
                     let session = unsafe { &mut *session.cast::<$session>() };
@@ -39,7 +39,7 @@ macro_rules! host_functions {
                     })
                 })*
 
-                &const { $crate::abi::Host { size: size_of::<$crate::abi::Host>(), $($name),* } }
+                &const { $table { size: size_of::<$table>(), $($name),* } }
             }
         }
     };
