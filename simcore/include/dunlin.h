@@ -162,6 +162,11 @@ typedef uint32_t DunlinHook;
 #define DunlinHook_OVERLAY 13
 // Since revision 1. An algorithm builds what its group shares for the whole run. It has no state.
 #define DunlinHook_PRECOMPUTE 14
+// Since revision 1, like the next. The time has come for which a communication model has asked.
+#define DunlinHook_WAKE 15
+// The mail holds an agent's own sends that were not acknowledged. An envelope's sender is the addressee,
+// or `Address::BY_NAME` if that was dead and its id is not known.
+#define DunlinHook_UNACKNOWLEDGED 16
 
 // An instant, counted from the start of the run.
 typedef uint64_t DunlinTime;
@@ -689,6 +694,11 @@ typedef struct DunlinMail {
   struct DunlinSliceEnvelope envelopes;
   // Each message as this component's table decoded it, or null if it is of another type.
   struct DunlinSlicePointer contents;
+  // Since revision 1, like the next. The received power in dBm for each item of `inboxes`, or none.
+  // One that is not a number is unknown.
+  struct DunlinSliceF64 powers;
+  // For each envelope, or none if all have taken one hop.
+  struct DunlinSliceU32 hops;
 } DunlinMail;
 
 // Another agent came into range or left it.
@@ -774,7 +784,98 @@ typedef struct DunlinTraffic {
   struct DunlinWritableFate fates;
   // For each row, a random key made of the seed and the agent's name.
   struct DunlinSliceU64 keys;
+  // Since revision 1. In `TRANSMIT`, a model that measures power has one for each link, in dBm.
+  struct DunlinWritableF64 powers;
 } DunlinTraffic;
+
+// An agent as a radio sees it.
+typedef struct DunlinStation {
+  // Its id.
+  DunlinAgentId id;
+  // Where it is.
+  struct DunlinVec3 position;
+  // From the sender in whose reach it was found, or else 0.
+  double distance;
+  // Random bits that follow from the seed and its name. Draws that are keyed by them do not depend on ids.
+  uint64_t key;
+  // False once it is dead or its battery is empty.
+  bool is_running;
+  // Whether [a fault](crate::Medium::fault_between) keeps that sender's frames from it.
+  bool is_cut_off;
+} DunlinStation;
+
+typedef struct DunlinSliceStation {
+  const struct DunlinStation *first;
+  size_t len;
+} DunlinSliceStation;
+
+// Names a message that the model holds.
+typedef struct DunlinMessageKey {
+  DunlinAgentId sender;
+  // How many messages its sender sent before it.
+  uint64_t number;
+} DunlinMessageKey;
+
+// What a frame carries.
+typedef uint32_t DunlinFrameKind;
+#define DunlinFrameKind_DATA 0
+// Data that has been on the air before.
+#define DunlinFrameKind_RETRY 1
+// No message, as in an acknowledgement.
+#define DunlinFrameKind_CONTROL 2
+
+// One use of the channel, from now on.
+typedef struct DunlinFrameFacts {
+  // Of a control frame, only the sender counts.
+  struct DunlinMessageKey message;
+  DunlinFrameKind kind;
+  DunlinDuration airtime;
+  // Those whose channel it keeps busy.
+  struct DunlinSliceStation heard_by;
+} DunlinFrameFacts;
+
+typedef struct DunlinRecipient {
+  DunlinAgentId id;
+  // Not a number if it is unknown.
+  double power_dbm;
+} DunlinRecipient;
+
+typedef struct DunlinSliceRecipient {
+  const struct DunlinRecipient *first;
+  size_t len;
+} DunlinSliceRecipient;
+
+// The engine's functions for held messages. Naming a message that is not held fails the run once the
+// call has returned.
+typedef struct DunlinMediumHost {
+  size_t size;
+  // In `TRANSMIT`, keeps the message of the signal with this index. No signal has links, and each must be held.
+  // Returns the id of its addressee, or `UINT64_MAX` if it has none who lives.
+  uint64_t (*hold)(void *session, size_t signal);
+  // False if the agent is dead and none of its messages is held.
+  bool (*station)(void *session, DunlinAgentId agent, struct DunlinStation *out);
+  // Lists the living within the agent's reach. Valid until asked again.
+  void (*in_reach)(void *session, DunlinAgentId agent, struct DunlinSliceStation *out);
+  // Names the fault that keeps frames from crossing now, in a text that lasts for good. False if none does.
+  bool (*fault_between)(void *session, DunlinAgentId sender, DunlinAgentId receiver, DunlinText *out);
+  // Counts a frame, for the metrics and the viewer.
+  void (*send_frame)(void *session, const struct DunlinFrameFacts *frame);
+  void (*deliver)(void *session,
+                  struct DunlinMessageKey message,
+                  DunlinDuration after,
+                  struct DunlinSliceRecipient to);
+  void (*lose)(void *session, struct DunlinMessageKey message, DunlinAgentId receiver, DunlinText reason);
+  // Lets go of a message. A send that has had no verdict is lost.
+  void (*release)(void *session, struct DunlinMessageKey message);
+  // The same, and after this long the sender of a send is told that it was not acknowledged.
+  void (*give_up)(void *session, struct DunlinMessageKey message, DunlinDuration after);
+} DunlinMediumHost;
+
+typedef struct DunlinMediumAccess {
+  const struct DunlinMediumHost *host;
+  // The first argument of every function in `host`.
+  void *session;
+} DunlinMediumAccess;
 
 // The input of one hook; the others are null.
 typedef struct DunlinCues {
@@ -788,6 +889,10 @@ typedef struct DunlinCues {
   // leaves it null is not asked again. It serves `PREPARE` and `PRECOMPUTE`.
   void **prepared;
   double *cell_side;
+  // Since revision 1, like the next. A model that holds messages has it in `TRANSMIT` and `WAKE`.
+  const struct DunlinMediumAccess *medium;
+  // Such a model has this in `NEW` and `ARRIVE` too. It takes the time of the next `WAKE`, and starts as never.
+  DunlinTime *next_wake;
 } DunlinCues;
 
 // Runs one hook for a list of agents of one group. A component that is not an algorithm gets a

@@ -30,6 +30,7 @@ mod kept_dead;
 mod kit;
 mod layout;
 mod manual;
+mod medium_access;
 mod messages;
 mod migration;
 mod movement;

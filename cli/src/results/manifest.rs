@@ -31,6 +31,9 @@ pub struct Manifest {
     /// What each attribute of a run's agents holds, which a CSV file does not say.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attributes: Vec<(String, AttributeKind)>,
+    /// Which of them says that an agent is sending, if the radio has medium access. The next is its queue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sending_attribute: Option<usize>,
     /// The side of the cells in the table of fields, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field_cell_side: Option<f64>,
@@ -53,6 +56,7 @@ impl Manifest {
             copies: BTreeMap::new(),
             plugins: components.hashes()?,
             attributes: Vec::new(),
+            sending_attribute: None,
             field_cell_side: None,
             rechecked: None,
             written: BTreeSet::new(),

@@ -1,4 +1,4 @@
-// Reads an agent's body, heading and battery from the setup and a frame.
+// Reads an agent's body, heading, battery and radio from the setup and a frame.
 
 /** @typedef {{ frame: import("#frame").Frame, setup: Setup }} State */
 
@@ -19,6 +19,16 @@ export const headingOf = (state, row) => builtIn(state, row, state.setup.hardwar
 
 /** @type {(state: State, row: number) => number | null} */
 export const chargeOf = (state, row) => builtIn(state, row, state.setup.hardware.chargeAttribute);
+
+/**
+ * Null for an agent with nothing to send, and for everyone if the radio has no medium access.
+ * @type {(state: State, row: number) => "sending" | "waiting to send" | null}
+ */
+export function radioActivity({ frame, setup }, row) {
+  if (setup.sendingAttribute === null) return null;
+  if (frame.attribute(row, setup.sendingAttribute) === 1) return "sending";
+  return frame.attribute(row, setup.sendingAttribute + 1) > 0 ? "waiting to send" : null;
+}
 
 /**
  * The level vector of length 1 at an angle from +x.

@@ -1,7 +1,7 @@
 // Tells all about the selected agent.
 
 import { fill, find, make, part, say } from "#dom";
-import { chargeOf, hardwareOf, overcountsNeighbours } from "#hardware";
+import { chargeOf, hardwareOf, overcountsNeighbours, radioActivity } from "#hardware";
 import { counted, rounded, told } from "#words";
 
 /** @type {(frame: import("#frame").Frame, setup: Setup, id: number | null) => void} */
@@ -40,6 +40,7 @@ function facts(frame, setup, row) {
   /** @param {Vec3} at */
   const place = (at) => ground.graph?.labels[Math.round(at[0])] ?? written(at);
   const reported = frame.reported.get(row);
+  const connection = reported ? `disconnected at ${place(reported)}` : "connected";
   const published = attributes.flatMap(([name, kind], nth) => {
     const value = frame.attribute(row, nth);
     if (Number.isNaN(value)) return [];
@@ -58,7 +59,7 @@ function facts(frame, setup, row) {
     ["group", groups[frame.group(row)]],
     [ground.graph ? "node" : "position", place(frame.position(row))],
     ...(ground.graph ? [] : [["velocity", written(frame.velocity(row))]]),
-    ["radio", reported ? `disconnected at ${place(reported)}` : "connected"],
+    ["radio", [connection, radioActivity({ frame, setup }, row)].filter(Boolean).join(", ")],
     ...hardwareFacts({ frame, setup }, row, place),
     ...taskFacts({ frame, setup }, row, place),
     ...published,

@@ -109,6 +109,8 @@ interface Setup {
   groups: string[];
   hardware: Hardware;
   attributes: [string, "number" | "flag" | "text"][];
+  /** If the radio has medium access, the index of the flag for sending. The length of the queue follows it. */
+  sendingAttribute: number | null;
   itemKinds: string[];
   hasTicks: boolean;
   live?: {

@@ -80,6 +80,7 @@ fn every_struct_has_the_same_size_and_offsets_in_c() {
         PluginTable = PluginTable { size revision components };
         Random = Random;
         Reach = Reach { distance overhears judges_arrivals fixed };
+        Recipient = Recipient { id power_dbm };
         RobotFacts = RobotFacts { velocity heading radius charge ray_range first_ray ray_spacing };
         Scene = Scene<'static> {
             clock bounds wraps is_euclidean kind capacity partitions copies commons bodies rows ids id_offset
@@ -90,7 +91,7 @@ fn every_struct_has_the_same_size_and_offsets_in_c() {
         Sink = Sink<'static>;
         SliceU8 = Slice<'static, u8>;
         Span = Span { start end };
-        Station = Station { id position distance key is_running };
+        Station = Station { id position distance key is_running is_cut_off };
         Stroke = Stroke<'static> { kind label from to value };
         Tiling = Tiling { origin side counts };
         Traffic = Traffic<'static> { signals receivers fates keys powers };

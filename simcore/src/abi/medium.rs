@@ -25,6 +25,14 @@ pub(crate) struct FrameFacts<'a> {
     pub heard_by: Slice<'a, Station>,
 }
 
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Recipient {
+    pub id: AgentId,
+    /// Not a number if it is unknown.
+    pub power_dbm: f64,
+}
+
 /// What a frame carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
@@ -51,7 +59,7 @@ pub(crate) struct MediumAccess<'a> {
 #[repr(C)]
 pub(crate) struct MediumHost {
     pub size: usize,
-    /// In `TRANSMIT`, keeps the message of the signal with this index, whose fates then do not count.
+    /// In `TRANSMIT`, keeps the message of the signal with this index. No signal has links, and each must be held.
     /// Returns the id of its addressee, or `UINT64_MAX` if it has none who lives.
     pub hold: unsafe extern "C" fn(session: *mut c_void, signal: usize) -> u64,
     /// False if the agent is dead and none of its messages is held.
@@ -67,13 +75,11 @@ pub(crate) struct MediumHost {
     ) -> bool,
     /// Counts a frame, for the metrics and the viewer.
     pub send_frame: unsafe extern "C" fn(session: *mut c_void, frame: &FrameFacts),
-    /// A power that is not a number is unknown.
     pub deliver: unsafe extern "C" fn(
         session: *mut c_void,
         message: MessageKey,
-        receiver: AgentId,
         after: Duration,
-        power_dbm: f64,
+        to: Slice<Recipient>,
     ),
     pub lose:
         unsafe extern "C" fn(session: *mut c_void, message: MessageKey, receiver: AgentId, reason: Text),

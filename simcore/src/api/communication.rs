@@ -22,8 +22,8 @@ pub trait CommunicationModel: State {
 
     /// Raise it when the serialised form of the state changes.
     const STATE_VERSION: u32 = 1;
-    /// Must be true for [`Transmission::hold`] and [`wake`](Self::wake). The world then has metrics of the
-    /// channel and the queues.
+    /// Makes it a model with medium access. Its `transmit` gets no links, and must [`hold`](Transmission::hold)
+    /// each message. The world then has metrics of the channel and the queues.
     const HOLDS_MESSAGES: bool = false;
     /// Must be true for receivers to learn the power that the model reports.
     const MEASURES_POWER: bool = false;
@@ -183,7 +183,7 @@ impl<'w> Transmission<'w> {
         ends.map(move |(&receiver, fate)| Link { message, key, keys, receiver, fate })
     }
 
-    /// Keeps it for later. What is said of its links now has no effect, and the [`Medium`] takes the verdicts.
+    /// Keeps it for later, in a model that [holds messages](CommunicationModel::HOLDS_MESSAGES).
     pub fn hold(&self) -> Held {
         let index = index_in(self.shared.traffic.signals.get(), self.signal);
         Held {

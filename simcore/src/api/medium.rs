@@ -5,7 +5,7 @@ use std::ops::Deref;
 use serde::{Deserialize, Serialize};
 
 use super::context::Overview;
-use crate::abi::{FrameFacts, FrameKind, MessageKey, Slice};
+use crate::abi::{FrameFacts, FrameKind, MessageKey, Recipient, Slice};
 use crate::guest::{CallHandle, MediumHandle};
 use crate::values::{AgentId, Duration, Station};
 
@@ -114,7 +114,18 @@ impl<P> Medium<'_, P> {
     /// [`MEASURES_POWER`](crate::CommunicationModel::MEASURES_POWER).
     #[inline]
     pub fn deliver(&self, message: &Held, receiver: AgentId, after: Duration, power_dbm: Option<f64>) {
-        self.host.deliver(message.key, receiver, after, power_dbm.unwrap_or(f64::NAN));
+        self.host.deliver(message.key, after, &[recipient((receiver, power_dbm))]);
+    }
+
+    /// The same for many receivers, each with its power, which is faster.
+    #[inline]
+    pub fn deliver_all(
+        &self,
+        message: &Held,
+        receivers: impl IntoIterator<Item = (AgentId, Option<f64>)>,
+        after: Duration,
+    ) {
+        self.host.deliver(message.key, after, &receivers.into_iter().map(recipient).collect::<Vec<_>>());
     }
 
     /// The message is lost for this receiver. The reason shows in the events table.
@@ -134,6 +145,11 @@ impl<P> Medium<'_, P> {
     pub fn give_up(&self, message: Held, after: Duration) {
         self.host.give_up(message.key, after);
     }
+}
+
+#[inline]
+fn recipient((id, power_dbm): (AgentId, Option<f64>)) -> Recipient {
+    Recipient { id, power_dbm: power_dbm.unwrap_or(f64::NAN) }
 }
 
 pub(super) fn medium_of(handle: CallHandle<'_>) -> MediumHandle<'_> {

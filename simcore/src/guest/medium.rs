@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::abi::{FrameFacts, MediumAccess, MessageKey, Slice, Text};
+use crate::abi::{FrameFacts, MediumAccess, MessageKey, Recipient, Slice, Text};
 use crate::values::{AgentId, Duration, Station};
 
 /// The session is a raw pointer, so a handle cannot leave its thread, and its lifetime is that of the call.
@@ -45,8 +45,8 @@ impl MediumHandle<'_> {
     }
 
     #[inline]
-    pub fn deliver(self, message: MessageKey, receiver: AgentId, after: Duration, power_dbm: f64) {
-        ask_medium!(self, deliver(message, receiver, after, power_dbm));
+    pub fn deliver(self, message: MessageKey, after: Duration, to: &[Recipient]) {
+        ask_medium!(self, deliver(message, after, Slice::new(to)));
     }
 
     #[inline]

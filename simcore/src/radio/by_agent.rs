@@ -1,50 +1,114 @@
 //! A model's state for each agent.
 
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize, Serializer};
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::values::AgentId;
 
-/// It is looked up for every link, so it is a hash map. Its order never shows.
-#[derive(Serialize, Deserialize)]
-#[serde(bound(serialize = "T: Serialize"))]
+const PAGE: usize = 16;
+
+/// It is looked up for every link, so it is indexed by id. Pages whose agents are all gone are freed.
 pub(super) struct ByAgent<T> {
-    #[serde(serialize_with = "in_order_of_ids")]
-    states: FxHashMap<AgentId, T>,
+    pages: Vec<Option<Box<[Option<T>; PAGE]>>>,
+    /// The numbers of the pages that are there, so that the agents who have ever lived take no time.
+    in_use: BTreeSet<usize>,
+    len: usize,
     /// How many were left when the dead were last swept out.
-    swept_size: usize,
+    swept_len: usize,
 }
 
 impl<T> Default for ByAgent<T> {
     fn default() -> Self {
-        Self { states: FxHashMap::default(), swept_size: 0 }
+        Self { pages: Vec::new(), in_use: BTreeSet::new(), len: 0, swept_len: 0 }
     }
 }
 
 impl<T> ByAgent<T> {
     pub fn is_empty(&self) -> bool {
-        self.states.is_empty()
+        self.len == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_or_insert_with(&mut self, agent: AgentId, new: impl FnOnce() -> T) -> &mut T {
-        self.states.entry(agent).or_insert_with(new)
+        let index = agent.number() as usize;
+        if self.pages.len() <= index / PAGE {
+            self.pages.resize_with(index / PAGE + 1, || None);
+        }
+        let page = self.pages[index / PAGE].get_or_insert_with(|| new_page(index / PAGE, &mut self.in_use));
+        page[index % PAGE].get_or_insert_with(|| {
+            self.len += 1;
+            new()
+        })
     }
 
     /// Sweeps out those that are not needed, once they may have doubled the state.
     pub fn sweep(&mut self, is_needed: impl Fn(AgentId, &T) -> bool) {
-        if self.states.len() > 2 * self.swept_size + 64 {
-            self.states.retain(|&agent, state| is_needed(agent, state));
-            self.swept_size = self.states.len();
+        if self.len <= 2 * self.swept_len + 64 {
+            return;
         }
+        self.in_use.retain(|&number| {
+            let page = &mut self.pages[number];
+            for (agent, state) in agents_on(number).zip(page.iter_mut().flat_map(|page| &mut **page)) {
+                self.len -= usize::from(state.take_if(|state| !is_needed(agent, state)).is_some());
+            }
+            page.take_if(|page| page.iter().all(Option::is_none)).is_none()
+        });
+        self.swept_len = self.len;
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (AgentId, &T)> {
+        let states_on =
+            |&number: &usize| agents_on(number).zip(self.pages[number].iter().flat_map(|page| &**page));
+        self.in_use.iter().flat_map(states_on).filter_map(|(agent, state)| Some((agent, state.as_ref()?)))
     }
 }
 
-fn in_order_of_ids<T: Serialize, S: Serializer>(
-    states: &FxHashMap<AgentId, T>,
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    let mut entries: Vec<_> = states.iter().collect();
-    entries.sort_unstable_by_key(|&(agent, _)| agent);
-    out.collect_map(entries)
+fn agents_on(page: usize) -> impl Iterator<Item = AgentId> {
+    (page * PAGE..).map(|id| AgentId(id as u64))
+}
+
+#[cold]
+fn new_page<T>(number: usize, in_use: &mut BTreeSet<usize>) -> Box<[Option<T>; PAGE]> {
+    in_use.insert(number);
+    Box::new(std::array::from_fn(|_| None))
+}
+
+impl<T: Serialize> Serialize for ByAgent<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        (self.iter().collect::<Vec<_>>(), self.swept_len).serialize(out)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for ByAgent<T> {
+    fn deserialize<D: Deserializer<'de>>(saved: D) -> Result<Self, D::Error> {
+        let (states, swept_len): (Vec<(AgentId, T)>, usize) = Deserialize::deserialize(saved)?;
+        let mut by_agent = Self { swept_len, ..Self::default() };
+        for (agent, state) in states {
+            by_agent.get_or_insert_with(agent, || state);
+        }
+        Ok(by_agent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_keeps_what_is_needed_and_frees_empty_pages_and_saving_keeps_the_rest() {
+        let mut states = ByAgent::default();
+        for id in (0..400).step_by(3) {
+            states.get_or_insert_with(AgentId(id), || 10 * id);
+        }
+        let is_needed = |id: u64| id < 20 || id == 399;
+        states.sweep(|agent, _| is_needed(agent.0));
+        assert_eq!(states.pages.iter().flatten().count(), 3);
+
+        let saved: ByAgent<u64> = postcard::from_bytes(&postcard::to_stdvec(&states).unwrap()).unwrap();
+        let expected: Vec<_> =
+            (0..400).step_by(3).filter(|&id| is_needed(id)).map(|id| (id, 10 * id)).collect();
+        assert_eq!(saved.iter().map(|(agent, &state)| (agent.0, state)).collect::<Vec<_>>(), expected);
+        assert_eq!((saved.len, saved.swept_len), (8, 8));
+    }
 }

@@ -86,7 +86,7 @@ impl Propagation {
     }
 
     /// The received power in dBm, unless it is too weak. `per_message` is the stream of this message's shadowing.
-    #[inline]
+    #[inline(always)]
     pub fn received_dbm(
         &mut self,
         params: &PropagationParams,

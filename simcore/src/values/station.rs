@@ -18,4 +18,6 @@ pub struct Station {
     pub key: u64,
     /// False once it is dead or its battery is empty.
     pub is_running: bool,
+    /// Whether [a fault](crate::Medium::fault_between) keeps that sender's frames from it.
+    pub is_cut_off: bool,
 }

@@ -76,6 +76,12 @@ impl World {
         self.columns.all_attributes()
     }
 
+    /// The index of `sending` among the attributes, whatever its name. `queued` is the next.
+    #[doc(hidden)]
+    pub fn sending_attribute(&self) -> Option<usize> {
+        self.columns.built_in.sending.as_ref().map(|_| self.columns.attributes.len())
+    }
+
     /// One of the environment's attributes. With unsynchronised partitions, it is that of the first.
     pub fn environment<T: AttributeType>(&self, attribute: Attribute<T>) -> Option<T> {
         let environment = self.engine.state.environment();

@@ -21,17 +21,17 @@ using namespace ns3;
 
 namespace {
 
-// Prints the SINR at which half of all frames of 500 bytes get through.
-void PrintThreshold(const WifiMode &mode) {
+// The SINR in dB at which this share of frames of 500 bytes gets through.
+double Threshold(const WifiMode &mode, double share) {
     const auto model = CreateObject<TableBasedErrorRateModel>();
     WifiTxVector vector;
     vector.SetMode(mode);
     vector.SetChannelWidth(20);
-    int tenths = -100;
-    while (model->GetChunkSuccessRate(mode, vector, DbToRatio(tenths / 10.0), uint64_t{8} * 500) < 0.5) {
-        tenths++;
+    int step = -1000;
+    while (model->GetChunkSuccessRate(mode, vector, DbToRatio(step / 100.0), uint64_t{8} * 500) < share) {
+        step++;
     }
-    std::cout << mode << ": " << tenths / 10.0 << " dB\n";
+    return step / 100.0;
 }
 
 } // namespace
@@ -56,7 +56,9 @@ int main(int argc, char **argv) {
     arguments.AddValue("threshold", "Only print the SINR that the mode needs", threshold);
     arguments.Parse(argc, argv);
     if (threshold) {
-        PrintThreshold(WifiMode(mode));
+        for (const double share : {0.1, 0.5, 0.9, 0.99}) {
+            std::cout << share << " at " << Threshold(WifiMode(mode), share) << " dB\n";
+        }
         return 0;
     }
 

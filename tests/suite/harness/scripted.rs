@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use simcore::prelude::*;
-use simcore::{Group, Start, World};
+use simcore::{Group, Start, Unacknowledged, World};
 
 #[derive(Serialize, Deserialize)]
 pub struct Note(pub u32);
@@ -22,6 +22,7 @@ pub struct Scripted {
 
 type Hook = Option<Arc<dyn Fn(&Context<Scripted>, &mut Vec<String>) + Send + Sync>>;
 type Handler = Option<Arc<dyn Fn(&Context<Scripted>, Received<Note>) + Send + Sync>>;
+type Notice = Option<Arc<dyn Fn(&Context<Scripted>, Unacknowledged<Note>) + Send + Sync>>;
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 pub struct Script {
@@ -33,6 +34,8 @@ pub struct Script {
     timer: Hook,
     #[serde(skip)]
     message: Handler,
+    #[serde(skip)]
+    unacknowledged: Notice,
 }
 
 impl Script {
@@ -56,6 +59,13 @@ impl Script {
         hook: impl Fn(&Context<Scripted>, Received<Note>) + Send + Sync + 'static,
     ) -> Self {
         Self { message: Some(Arc::new(hook)), ..self }
+    }
+
+    pub fn on_unacknowledged(
+        self,
+        hook: impl Fn(&Context<Scripted>, Unacknowledged<Note>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { unacknowledged: Some(Arc::new(hook)), ..self }
     }
 
     /// A group with one agent at each place.
@@ -92,6 +102,18 @@ impl Agent for Scripted {
         let sender = if note.sender == AgentId::OUTSIDE { "outside".into() } else { note.sender.to_string() };
         self.log.push(format!("{} note {} from {sender}", ctx.now().as_secs_f64(), note.0));
         if let Some(hook) = &ctx.params().message {
+            hook(ctx, note);
+        }
+    }
+
+    fn on_unacknowledged(&mut self, ctx: &mut Context<Self>, note: Unacknowledged<Note>) {
+        let addressee = note.to.map_or("someone".into(), |id| id.to_string());
+        self.log.push(format!(
+            "{} note {} unacknowledged by {addressee}",
+            ctx.now().as_secs_f64(),
+            note.content.0
+        ));
+        if let Some(hook) = &ctx.params().unacknowledged {
             hook(ctx, note);
         }
     }

@@ -32,6 +32,7 @@ pub fn manifest_of(run: &Run, copies: &Copies, format: Format) -> Result<Manifes
     let mut manifest = Manifest::new(&components, format)?;
     manifest.files = copies.hashes(&components.libraries(), Path::new(""));
     manifest.attributes = run.world().attributes().map(|(name, kind)| (name.into(), kind)).collect();
+    manifest.sending_attribute = run.world().sending_attribute();
     manifest.list_run_files();
     if run.world().item_kinds().next().is_some() {
         manifest.list_table(ITEMS);

@@ -27,6 +27,7 @@ const MODULES: &[(&str, &str)] = modules![
     "drawing/items",
     "drawing/marks",
     "drawing/picking",
+    "drawing/radio",
     "drawing/relations",
     "drawing/scene",
     "drawing/senses",

@@ -85,7 +85,7 @@ export function spotsOf({ camera, frame }) {
 }
 
 /** @param {Painting} painting */
-function markerRadius({ camera, frame, setup }) {
+export function markerRadius({ camera, frame, setup }) {
   if (setup.ground.graph) return Math.max(nodeRadius(camera) / 2.2, 2);
   if (setup.ground.kind === "grid") return Math.min(Math.max(0.42 * camera.scale, 1.5), 14);
   const [, , width, height] = camera.box(setup.ground.min, setup.ground.max);

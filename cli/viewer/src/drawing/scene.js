@@ -5,6 +5,7 @@ import { penOf } from "#dom";
 import { clipToSpace, drawFloor, drawScale, drawWalls } from "#drawing/ground";
 import { drawItems, drawPath } from "#drawing/items";
 import { drawHeat, drawMarks, drawTarget } from "#drawing/marks";
+import { drawRadioActivity } from "#drawing/radio";
 import { drawLinks, drawMessages, drawRanges } from "#drawing/relations";
 import { drawBelievedPlace, drawFieldOfView, drawRays } from "#drawing/senses";
 import { drawZoneNames, drawZones } from "#drawing/zones";
@@ -36,6 +37,7 @@ export function paint(view, trails) {
   drawRays(painting);
   drawPath(painting);
   drawTarget(painting);
+  drawRadioActivity(painting);
   drawAgents(painting, colours);
   drawItems(painting, ["carried"]);
   drawBelievedPlace(painting);

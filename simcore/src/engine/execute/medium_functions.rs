@@ -1,6 +1,6 @@
 //! The body of each function that [`MediumHost`] declares, where its contract is.
 
-use crate::abi::{FrameFacts, MediumAccess, MediumHost, MessageKey, Slice, Text};
+use crate::abi::{FrameFacts, MediumAccess, MediumHost, MessageKey, Recipient, Slice, Text};
 use crate::engine::network::MediumCall;
 use crate::plugin::{HostFunctions, host_functions, lend};
 use crate::values::{AgentId, Duration, Station};
@@ -36,8 +36,8 @@ host_functions! {
         call.send_frame(frame);
     }
 
-    fn deliver(call, message: MessageKey, receiver: AgentId, after: Duration, power_dbm: f64) {
-        call.deliver(message, receiver, after, power_dbm);
+    fn deliver(call, message: MessageKey, after: Duration, to: Slice<Recipient>) {
+        call.deliver(message, after, to.foreign());
     }
 
     fn lose(call, message: MessageKey, receiver: AgentId, reason: Text) {

@@ -37,7 +37,7 @@ pub(crate) struct MessageBatch {
 }
 
 impl MessageBatch {
-    pub fn reused(mut self, number: u64, sent: Time) -> Self {
+    pub fn reuse(&mut self, number: u64, sent: Time) {
         self.outbox.clear();
         self.numbers.clear();
         self.deliveries.clear();
@@ -45,7 +45,9 @@ impl MessageBatch {
         self.copies.clear();
         self.powers.clear();
         self.decoded.clear();
-        Self { number, sent, deliveries_done: 0, ..self }
+        self.number = number;
+        self.sent = sent;
+        self.deliveries_done = 0;
     }
 
     pub fn deliveries_left(&self) -> &[Delivery] {

@@ -24,7 +24,8 @@ struct Due {
 /// The messages of one round, in the order of send time, sender and sending.
 #[derive(Default)]
 pub(crate) struct Arrivals {
-    batches: Vec<MessageBatch>,
+    #[expect(clippy::vec_box, reason = "they come from the queue and go back to it")]
+    batches: Vec<Box<MessageBatch>>,
     due: Vec<Due>,
     pub envelopes: Vec<Envelope>,
     /// One for each message, or none outside a mesh.
@@ -37,6 +38,13 @@ impl Arrivals {
     /// The rows that receive each message.
     pub fn receivers(&self) -> impl Iterator<Item = &[Row]> + Clone {
         self.due.iter().map(|due| &self.batches[due.batch as usize].receivers[due.receivers.range()])
+    }
+
+    /// The receivers of the round's one message and their powers, if there is but one.
+    pub fn only_message(&self) -> Option<(&[Row], &[f64])> {
+        let [Due { batch, receivers, .. }] = self.due[..] else { return None };
+        let batch = &self.batches[batch as usize];
+        Some((&batch.receivers[receivers.range()], batch.powers.get(receivers.range()).unwrap_or_default()))
     }
 
     pub fn has_powers(&self) -> bool {
@@ -70,7 +78,7 @@ impl Arrivals {
         contents
     }
 
-    fn add_due_of(&mut self, mut batch: MessageBatch, now: Time) {
+    fn add_due_of(&mut self, mut batch: Box<MessageBatch>, now: Time) {
         let index = self.batches.len() as u32;
         let deliveries = batch.deliveries_left().iter().take_while(|delivery| delivery.arrival <= now);
         let before = self.due.len();

@@ -53,7 +53,7 @@ impl Network {
     pub(super) fn send_batch(
         &mut self,
         around: &mut Surroundings,
-        mut batch: MessageBatch,
+        mut batch: Box<MessageBatch>,
     ) -> Result<(), RunError> {
         let state = around.state;
         match self.links.fixed {
@@ -70,13 +70,11 @@ impl Network {
                 self.medium_buffers.is_held.clear();
                 self.medium_buffers.is_held.resize(self.links.signals.len(), false);
                 self.call_with_medium(around, Some((&batch, first)))?;
-            } else {
-                self.links.judge(state, Hook::TRANSMIT, &self.stations.keys, None)?;
+                continue;
             }
+            self.links.judge(state, Hook::TRANSMIT, &self.stations.keys, None)?;
             for nth in 0..self.links.signals.len() {
-                if self.medium_buffers.is_held.get(nth) != Some(&true) {
-                    self.schedule(around, &mut batch, (first + nth) as u32, self.links.signals[nth]);
-                }
+                self.schedule(around, &mut batch, (first + nth) as u32, self.links.signals[nth]);
             }
         }
         if self.is_overloaded(state) {
@@ -100,6 +98,8 @@ impl Network {
             let sent = &mut self.sent_by[message.sender.index()];
             batch.numbers.push(*sent);
             match outbox.reach_of(message) {
+                // Who is in reach of a held message is found when it is sent.
+                _ if self.medium.is_some() => {}
                 Some(rows) => self.links.receivers.extend_from_slice(rows),
                 None => self.links.add_candidates(state, &self.stations, message),
             }
@@ -260,7 +260,7 @@ impl Network {
 
     #[cold]
     pub(super) fn storm(&self, state: &WorldState, newest: Option<&MessageBatch>) -> RunError {
-        let batches = self.queue.batches.values().chain(newest);
+        let batches = self.queue.batches.values().map(Box::as_ref).chain(newest);
         let senders = batches.flat_map(|batch| {
             batch.deliveries_left().iter().map(|delivery| batch.message_of(delivery).sender)
         });

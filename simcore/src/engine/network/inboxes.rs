@@ -25,6 +25,13 @@ impl Inboxes {
     /// The cost follows the number of deliveries, however many agents sit idle.
     pub fn sort(&mut self, arrivals: &Arrivals, timers: &[(Row, DueTimer)], rows_held: usize) {
         self.rows.clear();
+        self.powers.clear();
+        if let Some((rows, powers)) = arrivals.only_message()
+            && timers.is_empty()
+            && rows.is_sorted_by(|a, b| a < b)
+        {
+            return self.deal_one_message(rows, powers);
+        }
         let deliveries: usize = arrivals.receivers().map(<[Row]>::len).sum();
         if deliveries * 4 >= rows_held {
             self.counting_sort(arrivals, timers, rows_held, deliveries);
@@ -43,10 +50,17 @@ impl Inboxes {
         if !timers.is_empty() {
             self.timers.fill_by_row(&self.rows, timers);
         }
-        self.powers.clear();
         if arrivals.has_powers() {
             self.deal_powers(arrivals, rows_held);
         }
+    }
+
+    fn deal_one_message(&mut self, rows: &[Row], powers: &[f64]) {
+        self.rows.extend_from_slice(rows);
+        self.powers.extend_from_slice(powers);
+        self.mail.clear();
+        self.mail.items.resize(rows.len(), 0);
+        self.mail.spans.extend((0..rows.len() as u32).map(|start| Span { start, end: start + 1 }));
     }
 
     /// Each inbox has its messages in the order of the arrivals.

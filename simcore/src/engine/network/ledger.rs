@@ -53,7 +53,7 @@ impl Ledger {
         self.counts.in_flight += attempts as u64;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, population: &Population, attempt: Attempt) {
         let is_new = match (attempt.copy, &mut self.mesh) {
             (Some(copy), Some(mesh)) => mesh.send_copy(copy, population.id(attempt.receiver)),

@@ -140,7 +140,7 @@ impl Network {
 
     /// The batches with deliveries left, in the order in which they went out.
     pub fn in_flight(&self) -> Vec<&MessageBatch> {
-        let mut batches: Vec<&MessageBatch> = self.queue.batches.values().collect();
+        let mut batches: Vec<&MessageBatch> = self.queue.batches.values().map(Box::as_ref).collect();
         batches.sort_by_key(|batch| batch.number);
         batches
     }

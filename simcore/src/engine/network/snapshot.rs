@@ -115,7 +115,7 @@ impl<'a> SavedBatch<'a> {
     }
 
     fn restored(self, population: &Population) -> Result<MessageBatch, Inconsistent> {
-        let mut batch = MessageBatch::default().reused(self.number, self.sent);
+        let mut batch = MessageBatch { number: self.number, sent: self.sent, ..MessageBatch::default() };
         for (message, number) in self.messages {
             ensure(population.holds(message.sender) || message.sender == OutgoingMessage::OUTSIDE)?;
             message.add_to(&mut batch.outbox);
@@ -166,7 +166,7 @@ impl Network {
             message.add_to(&mut self.outbox);
         }
         for batch in snapshot.batches {
-            self.queue.push(batch.restored(population)?);
+            self.queue.push(Box::new(batch.restored(population)?));
         }
         Ok(())
     }
@@ -175,7 +175,7 @@ impl Network {
     pub fn saved_receptions(&self) -> Option<SavedReceptions> {
         let batches = self.queue.batches.values();
         let has_any = batches.clone().any(|batch| !batch.powers.is_empty() || !batch.copies.is_empty());
-        has_any.then(|| batches.map(SavedReception::of).collect())
+        has_any.then(|| batches.map(|batch| SavedReception::of(batch)).collect())
     }
 
     /// Call it after the snapshot and the mesh have been restored.

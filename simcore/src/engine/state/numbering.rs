@@ -69,7 +69,13 @@ impl Numbering {
     pub fn index_of(&self, number: u64) -> Option<usize> {
         if number >= self.listed.len() as u64 + self.offset() {
             (number < self.issued).then(|| (number - self.offset()) as usize)
-        } else if self.listed.len() <= SEARCH_UP_TO {
+        } else {
+            self.index_among_listed(number)
+        }
+    }
+
+    fn index_among_listed(&self, number: u64) -> Option<usize> {
+        if self.listed.len() <= SEARCH_UP_TO {
             self.listed.binary_search(&number).ok()
         } else {
             let places = self.places.get_or_init(|| self.listed.iter().copied().zip(0..).collect());

@@ -62,16 +62,9 @@ impl Agenda {
         Some((turn.node, step))
     }
 
-    /// Puts off the first tries that would come too early, which spares the engine an instant for each.
-    pub fn put_off_early_tries(&mut self, mut earliest_access: impl FnMut(AgentId) -> Time) {
-        while let Some(entry) = self.0.first_entry().filter(|entry| matches!(entry.get(), Step::TryAccess)) {
-            let turn = *entry.key();
-            let time = earliest_access(turn.node);
-            if time <= turn.time {
-                break;
-            }
-            entry.remove();
-            self.0.insert(Turn { time, ..turn }, Step::TryAccess);
-        }
+    /// The time and the node of the next step, if that is a try of the channel.
+    pub fn next_try(&self) -> Option<(Time, AgentId)> {
+        let (turn, _) = self.0.first_key_value().filter(|(_, step)| matches!(step, Step::TryAccess))?;
+        Some((turn.time, turn.node))
     }
 }

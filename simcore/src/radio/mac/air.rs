@@ -24,6 +24,12 @@ pub(super) struct Frame {
     cut_off: Vec<(AgentId, String)>,
 }
 
+impl Frame {
+    pub fn listener_count(&self) -> usize {
+        self.listeners.len()
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Listener {
     id: AgentId,
@@ -52,24 +58,18 @@ impl Air {
         self.random_loss.forget_the_dead(medium);
     }
 
-    /// Keeps those in a sender's reach who get enough power from it, and for whom `keep` holds given that power.
-    #[inline]
-    pub fn audible<P: Protocol>(
+    /// The power in dBm that a station gets of a frame, unless it is too weak.
+    #[inline(always)]
+    pub fn received_dbm<P: Protocol>(
         &mut self,
         medium: &Medium<P>,
-        sender: &Station,
+        [sender, station]: [&Station; 2],
         frame_key: u64,
-        mut keep: impl FnMut(&Station, f64) -> bool,
-    ) -> Vec<Station> {
+    ) -> Option<f64> {
         let params = &medium.params().shared().propagation;
-        let mut stations = medium.in_reach(sender.id);
-        stations.retain(|station| {
-            let ends = || [sender, station].map(end_of);
-            let random = || Random::new(frame_key ^ station.key).numbered(SHADOWING);
-            let power = self.propagation.received_dbm(params, medium, station.distance, ends, random);
-            power.is_some_and(|power_dbm| keep(station, power_dbm))
-        });
-        stations
+        let ends = || [sender, station].map(end_of);
+        let random = || Random::new(frame_key ^ station.key).numbered(SHADOWING);
+        self.propagation.received_dbm(params, medium, station.distance, ends, random)
     }
 
     /// Returns the frame, and the stations that hear it.
@@ -88,23 +88,37 @@ impl Air {
         let own = nodes.of(sender.id);
         protocol.sense_carrier(&mut own.backoff, start, end, &own.random);
 
-        let mut listeners = Vec::with_capacity(64);
+        let mut stations = medium.in_reach(sender.id);
+        let mut listeners = Vec::with_capacity(stations.len());
         let mut cut_off = Vec::new();
-        let heard_by = self.audible(medium, sender, key, |station, power_dbm| {
-            if let Some(fault) = medium.fault_between(sender.id, station.id) {
-                cut_off.push((station.id, fault.to_owned()));
-                return false;
+        // In dBm and linear. All within the reference distance get the same.
+        let mut last_power = (f64::NAN, 0.0);
+        for nth in 0..stations.len() {
+            let station = &stations[nth];
+            let Some(power_dbm) = self.received_dbm(medium, [sender, station], key) else { continue };
+            if station.is_cut_off {
+                cut_off.extend(
+                    medium.fault_between(sender.id, station.id).map(|fault| (station.id, fault.to_owned())),
+                );
+                continue;
             }
-            let power = linear(power_dbm - protocol.noise_dbm());
+            if power_dbm != last_power.0 {
+                last_power = (power_dbm, linear(power_dbm - protocol.noise_dbm()));
+            }
+            let power = last_power.1;
             let node = nodes.of(station.id);
-            node.receiver.begin(Signal { sender: sender.id, start, power, modulation });
+            node.receiver.begin(Signal { sender: sender.id, start, power, modulation }, end);
             protocol.sense_carrier(&mut node.backoff, start, end, &node.random);
-            listeners.push(Listener { id: station.id, key: station.key, power_dbm, power });
-            true
-        });
+            let listener = Listener { id: station.id, key: station.key, power_dbm, power };
+            if listeners.len() < nth {
+                stations[listeners.len()] = stations[nth];
+            }
+            listeners.push(listener);
+        }
+        stations.truncate(listeners.len());
         let frame =
             Frame { sender: sender.id, sender_key: sender.key, key, start, modulation, listeners, cut_off };
-        (frame, heard_by)
+        (frame, stations)
     }
 
     /// Gives `judge` a verdict for each station in the frame's range. `reserved` is how much longer the frame

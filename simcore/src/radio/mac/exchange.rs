@@ -10,7 +10,9 @@ use crate::values::{AgentId, Duration, Time};
 
 impl<P: Protocol> Mac<P> {
     fn schedule(&mut self, time: Time, sender: AgentId, step: Step) {
-        self.agenda.add(time, self.nodes.of(sender).random.bits(), sender, step);
+        // How often a try is put off depends on others far away, so the lot must not advance the stream.
+        let lot = self.nodes.of(sender).random.numbered(time.as_nanos()).bits();
+        self.agenda.add(time, lot, sender, step);
     }
 
     pub(super) fn take_step(&mut self, medium: &Medium<P>, sender: AgentId, step: Step) {
@@ -34,20 +36,36 @@ impl<P: Protocol> Mac<P> {
     }
 
     fn try_access(&mut self, medium: &Medium<P>, sender: AgentId) {
-        if !station_of(medium, sender).is_running {
-            return self.drop_queue(medium, sender);
-        }
         let protocol = medium.params();
         let now = medium.now();
         let node = self.nodes.of(sender);
-        match protocol.try_access(&mut node.backoff, now, &node.receiver, &node.random) {
+        match protocol.try_access(&mut node.backoff, now, node.receiver.busy_until(), &node.random) {
+            Access::WaitUntil(time) => self.schedule(time, sender, Step::TryAccess),
+            _ if !station_of(medium, sender).is_running => self.drop_queue(medium, sender),
             Access::Send => {
                 let start = now + protocol.timing().turnaround;
                 node.receiver.deafen_until(start);
                 self.schedule(start, sender, Step::BeginData);
             }
-            Access::WaitUntil(time) => self.schedule(time, sender, Step::TryAccess),
             Access::GiveUp => self.give_up_message(medium, sender, Some("channel_busy")),
+        }
+    }
+
+    /// Takes the next tries ahead of time for as long as they are sure to fail, which spares the engine an
+    /// instant for each.
+    pub(super) fn skip_hopeless_tries(&mut self, protocol: &P) {
+        while let Some((time, sender)) = self.agenda.next_try() {
+            let node = self.nodes.of(sender);
+            let busy_until = node.receiver.busy_until();
+            if protocol.must_wait(&node.backoff, time, busy_until)
+                && let Access::WaitUntil(later) =
+                    protocol.try_access(&mut node.backoff, time, busy_until, &node.random)
+            {
+                self.agenda.pop_due(time);
+                self.schedule(later, sender, Step::TryAccess);
+            } else {
+                break;
+            }
         }
     }
 
@@ -76,21 +94,24 @@ impl<P: Protocol> Mac<P> {
         let is_last = sending.is_at_last_fragment(medium.params().timing().most_payload);
         let awaiting = std::mem::take(&mut sending.progress.audience);
         let mut is_judged = vec![false; awaiting.len()];
-        let audience = &mut sending.progress.audience;
+        let mut whole = Vec::with_capacity(frame.listener_count());
         self.air.end_frame(medium, &mut self.nodes, frame, Duration::ZERO, |receiver, verdict| {
             if !is_first {
                 let Ok(place) = awaiting.binary_search(&receiver) else { return };
                 is_judged[place] = true;
             }
             match verdict {
-                Ok(power_dbm) if is_last => {
-                    medium.deliver(&sending.message, receiver, Duration::ZERO, Some(power_dbm))
-                }
-                Ok(_) => audience.push(receiver),
+                Ok(power_dbm) => whole.push((receiver, power_dbm)),
                 Err(reason) => medium.lose(&sending.message, receiver, reason),
             }
         });
-        audience.sort_unstable();
+        if is_last {
+            let receivers = whole.into_iter().map(|(receiver, power_dbm)| (receiver, Some(power_dbm)));
+            medium.deliver_all(&sending.message, receivers, Duration::ZERO);
+        } else {
+            sending.progress.audience = whole.into_iter().map(|(receiver, _)| receiver).collect();
+            sending.progress.audience.sort_unstable();
+        }
         for (&receiver, _) in awaiting.iter().zip(is_judged).filter(|&(_, is_judged)| !is_judged) {
             let reason = medium.fault_between(sender, receiver).unwrap_or("out_of_range");
             medium.lose(&sending.message, receiver, reason);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::protocol::{Access, Exchange, FrameFormat, MacParams, Protocol, Timing, micros};
-use super::receiver::{Decoding, Modulation, Receiver, linear};
+use super::receiver::{Decoding, Modulation};
 use crate::values::{Duration, Random, Refusal, Time};
 
 /// The MAC header, that of LLC and SNAP, and the checksum.
@@ -45,28 +45,28 @@ enum Standard {
 struct Rate {
     kilobits: u64,
     /// The SINR at which ns-3.44's default error model loses half of all frames of 500 bytes.
-    least_sinr_db: f64,
+    half_sinr_db: f64,
     /// Whether acknowledgements may use it.
     is_mandatory: bool,
 }
 
-const fn rate(kilobits: u64, least_sinr_db: f64, is_mandatory: bool) -> Rate {
-    Rate { kilobits, least_sinr_db, is_mandatory }
+const fn rate(kilobits: u64, half_sinr_db: f64, is_mandatory: bool) -> Rate {
+    Rate { kilobits, half_sinr_db, is_mandatory }
 }
 
 const RATES_OF_A: [Rate; 8] = [
-    rate(6000, -0.1, true),
-    rate(9000, 1.8, false),
-    rate(12_000, 2.9, true),
-    rate(18_000, 5.3, false),
-    rate(24_000, 8.5, true),
-    rate(36_000, 11.6, false),
-    rate(48_000, 15.7, false),
-    rate(54_000, 17.1, false),
+    rate(6000, -0.13, true),
+    rate(9000, 1.72, false),
+    rate(12_000, 2.82, true),
+    rate(18_000, 5.28, false),
+    rate(24_000, 8.42, true),
+    rate(36_000, 11.58, false),
+    rate(48_000, 15.65, false),
+    rate(54_000, 17.02, false),
 ];
 
 const RATES_OF_B: [Rate; 4] =
-    [rate(1000, -4.4, true), rate(2000, 0.1, true), rate(5500, 2.8, true), rate(11_000, 5.8, true)];
+    [rate(1000, -4.41, true), rate(2000, 0.08, true), rate(5500, 2.73, true), rate(11_000, 5.74, true)];
 
 impl Standard {
     fn of<T>(self, a: T, b: T) -> T {
@@ -110,7 +110,7 @@ impl Standard {
     }
 
     fn frame(self, bytes: usize, rate: &Rate) -> FrameFormat {
-        let modulation = Modulation::Wifi { least_sinr: linear(rate.least_sinr_db) };
+        let modulation = Modulation::wifi(1000.0 * rate.kilobits as f64, rate.half_sinr_db);
         FrameFormat { airtime: self.airtime(bytes, rate), modulation }
     }
 }
@@ -129,7 +129,7 @@ enum Stage {
     /// It has no frame ready, and only works off the backoff after its last.
     #[default]
     Idle,
-    /// It has found the channel idle, and sends with no backoff if that lasts.
+    /// It has found the channel idle, and sends after a DIFS of silence with no backoff.
     Immediate,
     Counting,
     /// Its backoff ends at this time, which is too soon for it to notice a frame that has just begun.
@@ -154,6 +154,15 @@ impl Ieee80211 {
     fn draw_slots(&self, retry: u32, random: &Random) -> u64 {
         let choices = (u64::from(self.min_window()) + 1) << retry.min(16);
         random.below(choices.min(u64::from(self.max_window) + 1) as usize) as u64
+    }
+
+    /// When the backoff ends if the channel stays idle.
+    #[inline]
+    fn due(&self, backoff: &Backoff) -> Time {
+        match backoff.stage {
+            Stage::Committed(time) => time,
+            _ => backoff.counting_from + self.standard.slot() * backoff.slots_left,
+        }
     }
 
     #[inline]
@@ -249,11 +258,11 @@ impl Protocol for Ieee80211 {
                 backoff.slots_left = self.draw_slots(0, random);
             }
         }
-        self.earliest_access(backoff)
+        self.due(backoff)
     }
 
-    fn try_access(&self, backoff: &mut Backoff, now: Time, _: &Receiver, _: &Random) -> Access {
-        let due = self.earliest_access(backoff);
+    fn try_access(&self, backoff: &mut Backoff, now: Time, _: Time, _: &Random) -> Access {
+        let due = self.due(backoff);
         if now < due {
             return Access::WaitUntil(due);
         }
@@ -261,12 +270,8 @@ impl Protocol for Ieee80211 {
         Access::Send
     }
 
-    #[inline]
-    fn earliest_access(&self, backoff: &Backoff) -> Time {
-        match backoff.stage {
-            Stage::Committed(time) => time,
-            _ => backoff.counting_from + self.standard.slot() * backoff.slots_left,
-        }
+    fn must_wait(&self, backoff: &Backoff, time: Time, _: Time) -> bool {
+        time < self.due(backoff)
     }
 
     fn end_exchange(&self, backoff: &mut Backoff, now: Time, exchange: Exchange, random: &Random) {
@@ -276,18 +281,19 @@ impl Protocol for Ieee80211 {
     }
 
     /// Agents hand frames over in the very same nanosecond, as real ones never do. So of those who find the
-    /// channel idle, one sends by lot and the others notice that in time.
+    /// channel idle in one instant, one sends by lot and the others back off.
     #[inline]
     fn sense_carrier(&self, backoff: &mut Backoff, now: Time, end: Time, random: &Random) {
         let noticed = now + Modulation::WIFI_DETECTION;
-        let due = self.earliest_access(backoff);
+        let due = self.due(backoff);
         self.count_down_to(backoff, noticed);
         match backoff.stage {
-            Stage::Immediate => {
+            Stage::Immediate if due == now => {
                 backoff.slots_left = self.draw_slots(0, random);
                 backoff.stage = Stage::Counting;
             }
-            Stage::Counting if due <= noticed => backoff.stage = Stage::Committed(due),
+            Stage::Immediate | Stage::Counting if due <= noticed => backoff.stage = Stage::Committed(due),
+            Stage::Immediate => backoff.stage = Stage::Counting,
             _ => {}
         }
         backoff.defer_until(end + self.standard.difs());

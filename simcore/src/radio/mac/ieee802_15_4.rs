@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::protocol::{Access, Exchange, FrameFormat, MacParams, Protocol, Timing, micros};
-use super::receiver::{Modulation, Receiver};
+use super::receiver::Modulation;
 use crate::values::{Duration, Random, Refusal, Time};
 
 const BYTE: Duration = micros(32);
@@ -108,8 +108,8 @@ impl Protocol for Ieee802154 {
         self.back_off(backoff, now.max(backoff.spaced_until), random)
     }
 
-    fn try_access(&self, backoff: &mut Backoff, now: Time, receiver: &Receiver, random: &Random) -> Access {
-        if !receiver.is_busy(now) {
+    fn try_access(&self, backoff: &mut Backoff, now: Time, busy_until: Time, random: &Random) -> Access {
+        if busy_until <= now {
             return Access::Send;
         }
         backoff.busy_assessments += 1;
@@ -117,6 +117,10 @@ impl Protocol for Ieee802154 {
             return Access::GiveUp;
         }
         Access::WaitUntil(self.back_off(backoff, now, random))
+    }
+
+    fn must_wait(&self, backoff: &Backoff, time: Time, busy_until: Time) -> bool {
+        time < busy_until && backoff.busy_assessments < self.max_backoffs
     }
 
     fn end_exchange(&self, backoff: &mut Backoff, now: Time, exchange: Exchange, _: &Random) {

@@ -50,6 +50,7 @@ impl<P: Protocol> CommunicationModel for Mac<P> {
         for message in batch.messages() {
             self.enqueue(&medium, message.hold());
         }
+        self.skip_hopeless_tries(medium.params());
     }
 
     fn next_wake(&self, _: &P) -> Option<Time> {
@@ -60,6 +61,6 @@ impl<P: Protocol> CommunicationModel for Mac<P> {
         while let Some((node, step)) = self.agenda.pop_due(medium.now()) {
             self.take_step(medium, node, step);
         }
-        self.agenda.put_off_early_tries(|node| medium.params().earliest_access(&self.nodes.of(node).backoff));
+        self.skip_hopeless_tries(medium.params());
     }
 }

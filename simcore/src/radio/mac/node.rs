@@ -57,7 +57,7 @@ impl Sending {
 pub(super) struct Nodes<B>(ByAgent<Node<B>>);
 
 impl<B: Default> Nodes<B> {
-    #[inline]
+    #[inline(always)]
     pub fn of(&mut self, agent: AgentId) -> &mut Node<B> {
         self.0.get_or_insert_with(agent, || Node {
             receiver: Receiver::default(),

@@ -1,6 +1,6 @@
 //! What tells one standard from another.
 
-use super::receiver::{Decoding, Modulation, Receiver};
+use super::receiver::{Decoding, Modulation};
 use crate::radio::propagation::PropagationParams;
 use crate::radio::random_loss::Loss;
 use crate::values::{Duration, Parameters, Random, Refusal, State, Time};
@@ -74,18 +74,11 @@ pub(in crate::radio) trait Protocol: Parameters {
     /// A frame is ready, and `was_idle` if the station's queue was empty before. Returns when to try the channel.
     fn contend(&self, backoff: &mut Self::Backoff, now: Time, was_idle: bool, random: &Random) -> Time;
 
-    fn try_access(
-        &self,
-        backoff: &mut Self::Backoff,
-        now: Time,
-        receiver: &Receiver,
-        random: &Random,
-    ) -> Access;
+    fn try_access(&self, backoff: &mut Self::Backoff, now: Time, busy_until: Time, random: &Random)
+    -> Access;
 
-    /// It would be of no use to try the channel before this time.
-    fn earliest_access(&self, backoff: &Self::Backoff) -> Time {
-        Time::ZERO
-    }
+    /// Whether a try at this later time is sure to end in a further wait.
+    fn must_wait(&self, backoff: &Self::Backoff, time: Time, busy_until: Time) -> bool;
 
     fn end_exchange(&self, backoff: &mut Self::Backoff, now: Time, exchange: Exchange, random: &Random);
 

@@ -87,8 +87,15 @@ impl<P: Protocol> Mac<P> {
             progress.audience.iter().copied().for_each(lose);
         } else {
             let sender = station_of(medium, message.sender());
-            let audience = self.air.audible(medium, &sender, luck_of(medium, message).bits(), |_, _| true);
-            audience.iter().map(|station| station.id).for_each(lose);
+            let key = luck_of(medium, message).bits();
+            let is_audible =
+                |station: &Station| self.air.received_dbm(medium, [&sender, station], key).is_some();
+            medium
+                .in_reach(sender.id)
+                .into_iter()
+                .filter(is_audible)
+                .map(|station| station.id)
+                .for_each(lose);
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Powers are linear, and in units of the noise.
 
+use std::f64::consts::{LN_2, LN_10};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ const MOST_DB: f64 = 130.0;
 
 #[inline]
 pub(super) fn linear(db: f64) -> f64 {
-    libm::exp(db.min(MOST_DB) * (std::f64::consts::LN_10 / 10.0))
+    libm::exp(db.min(MOST_DB) * (LN_10 / 10.0))
 }
 
 /// How a frame stands up to noise and interference.
@@ -21,18 +22,39 @@ pub(super) fn linear(db: f64) -> f64 {
 pub(in crate::radio) enum Modulation {
     /// That of 802.15.4 at 2.4 GHz.
     OffsetQpsk,
-    /// One of 802.11's, which survives for as long as it has this SINR.
-    Wifi { least_sinr: f64 },
+    /// One of 802.11's, with its hazard for a nanosecond at an SINR of 1.
+    Wifi { hazard_at_0_db: f64 },
 }
 
 impl Modulation {
     pub const WIFI_DETECTION: Duration = Duration::from_nanos(4000);
+
+    /// In ns-3's default error models, the errors of each rate fall about tenfold with each dB.
+    const WIFI_STEEPNESS: i32 = 10;
+
+    /// `half_sinr_db` is where half of all frames of 500 bytes get through.
+    pub fn wifi(bits_per_second: f64, half_sinr_db: f64) -> Self {
+        let frames_per_nanosecond = bits_per_second / (8.0 * 500.0) / 1e9;
+        let at_half = LN_2 * frames_per_nanosecond;
+        Self::Wifi {
+            hazard_at_0_db: at_half * libm::exp10(half_sinr_db * f64::from(Self::WIFI_STEEPNESS) / 10.0),
+        }
+    }
 
     /// A receiver locks on only above this SINR: −5 dB and 4 dB.
     fn lock_sinr(self) -> f64 {
         match self {
             Self::OffsetQpsk => 0.316_227_766,
             Self::Wifi { .. } => 2.511_886_432,
+        }
+    }
+
+    /// From this SINR on, fewer than one bit in 10^16 is wrong.
+    #[inline]
+    fn flawless_sinr(self) -> f64 {
+        match self {
+            Self::OffsetQpsk => 4.0,
+            Self::Wifi { .. } => 1000.0,
         }
     }
 
@@ -47,12 +69,15 @@ impl Modulation {
     /// Minus the logarithm of the chance to survive a stretch.
     #[inline]
     fn hazard(self, sinr: f64, stretch: Duration) -> f64 {
-        const BIT_NANOS: f64 = 4000.0;
-        match self {
-            Self::OffsetQpsk => bit_hazard(sinr) * stretch.as_nanos() as f64 / BIT_NANOS,
-            Self::Wifi { least_sinr } if sinr < least_sinr && stretch > Duration::ZERO => f64::INFINITY,
-            Self::Wifi { .. } => 0.0,
-        }
+        const BITS_PER_NANOSECOND: f64 = 250e3 / 1e9;
+        let per_nanosecond = match self {
+            Self::OffsetQpsk => bit_hazard(sinr) * BITS_PER_NANOSECOND,
+            Self::Wifi { hazard_at_0_db } => {
+                // `powi` need not give the same bits everywhere.
+                hazard_at_0_db / (0..Self::WIFI_STEEPNESS).fold(1.0, |power, _| power * sinr)
+            }
+        };
+        per_nanosecond * stretch.as_nanos() as f64
     }
 }
 
@@ -67,7 +92,7 @@ fn bit_error_rate(sinr: f64) -> f64 {
     sum / 30.0
 }
 
-/// −ln(1 − BER), from a table that ends where fewer than one bit in 10^16 is wrong.
+/// −ln(1 − BER), from a table that ends at the flawless SINR.
 #[inline]
 fn bit_hazard(sinr: f64) -> f64 {
     const STEPS_PER_UNIT: f64 = 256.0;
@@ -76,11 +101,16 @@ fn bit_hazard(sinr: f64) -> f64 {
         std::array::from_fn(|step| -libm::log1p(-bit_error_rate(step as f64 / STEPS_PER_UNIT)))
     });
     let place = sinr * STEPS_PER_UNIT;
-    if place >= STEPS as f64 {
-        return 0.0;
-    }
-    let step = place as usize;
-    TABLE[step] + (place - step as f64) * (TABLE[step + 1] - TABLE[step])
+    let step = (place as u16).min(STEPS as u16 - 1);
+    let [below, above] = [step, step + 1].map(|step| TABLE[usize::from(step)]);
+    below + (place - f64::from(step)) * (above - below)
+}
+
+/// True with the chance e^−hazard, which its bounds nearly always decide.
+#[inline]
+fn survives(hazard: f64, random: &Random) -> bool {
+    let draw = random.uniform();
+    draw < 1.0 - hazard || (draw * (1.0 + hazard) < 1.0 && draw < libm::exp(-hazard))
 }
 
 /// A frame as one receiver gets it.
@@ -113,6 +143,7 @@ pub(in crate::radio) enum Decoding {
 pub(in crate::radio) struct Receiver {
     signals: u32,
     total_power: f64,
+    signals_until: Time,
     /// Just after the last instant in which a signal began on top of another.
     overlapped_until: Time,
     /// It is deaf while it sends or turns around.
@@ -120,13 +151,20 @@ pub(in crate::radio) struct Receiver {
     lock: Option<Lock>,
 }
 
+/// The noise and the interference that one of the signals meets.
+#[inline]
+fn disturbance(total_power: f64, own_power: f64) -> f64 {
+    1.0 + (total_power - own_power).max(0.0)
+}
+
 impl Receiver {
-    pub fn hears_anything(&self) -> bool {
-        self.signals > 0
+    /// Until then the channel is sure to be busy, for all that is on the air now.
+    pub fn busy_until(&self) -> Time {
+        self.signals_until.max(self.deaf_until)
     }
 
-    pub fn is_busy(&self, now: Time) -> bool {
-        self.hears_anything() || now < self.deaf_until
+    pub fn hears_anything(&self) -> bool {
+        self.signals > 0
     }
 
     pub fn deafen_until(&mut self, time: Time) {
@@ -134,24 +172,22 @@ impl Receiver {
         self.lock = None;
     }
 
-    #[inline]
-    fn sinr_of(&self, power: f64) -> f64 {
-        power / (1.0 + (self.total_power - power).max(0.0))
-    }
-
     /// Call it before the interference changes.
-    #[inline]
+    #[inline(always)]
     fn judge_stretch(&mut self, now: Time) {
-        let Some(power) = self.lock.as_ref().map(|lock| lock.signal.power) else { return };
-        let sinr = self.sinr_of(power);
         if let Some(lock) = &mut self.lock {
-            lock.hazard += lock.signal.modulation.hazard(sinr, now - lock.judged_until);
+            let Signal { power, modulation, .. } = lock.signal;
+            let disturbance = disturbance(self.total_power, power);
+            if power < modulation.flawless_sinr() * disturbance {
+                lock.hazard += modulation.hazard(power / disturbance, now - lock.judged_until);
+            }
             lock.judged_until = now;
         }
     }
 
-    #[inline]
-    pub fn begin(&mut self, signal: Signal) {
+    #[inline(always)]
+    pub fn begin(&mut self, signal: Signal, end: Time) {
+        self.signals_until = self.signals_until.max(end);
         let now = signal.start;
         self.judge_stretch(now);
         if self.signals > 0 {
@@ -166,12 +202,13 @@ impl Receiver {
             Some(lock) if signal.power > lock.signal.power => signal,
             Some(lock) => lock.signal,
         };
-        let can_lock = self.sinr_of(candidate.power) > candidate.modulation.lock_sinr();
+        let can_lock = candidate.power
+            > candidate.modulation.lock_sinr() * disturbance(self.total_power, candidate.power);
         self.lock = can_lock.then_some(Lock { signal: candidate, hazard: 0.0, judged_until: now });
     }
 
     /// Without `capture`, a frame that another has overlapped is lost.
-    #[inline]
+    #[inline(always)]
     pub fn end(&mut self, signal: Signal, now: Time, capture: bool, random: &Random) -> Decoding {
         self.judge_stretch(now);
         self.signals -= 1;
@@ -182,7 +219,7 @@ impl Receiver {
             None if signal.start < self.deaf_until => Decoding::Missed("receiver_sending"),
             None => Decoding::Missed(reason),
             Some(_) if was_overlapped && !capture => Decoding::Corrupt(reason),
-            Some(Lock { hazard, .. }) if hazard > 0.0 && !random.chance(libm::exp(-hazard)) => {
+            Some(Lock { hazard, .. }) if hazard > 0.0 && !survives(hazard, random) => {
                 Decoding::Corrupt(reason)
             }
             Some(_) => Decoding::Whole,
@@ -227,8 +264,8 @@ mod tests {
         let random = Random::new(0);
         let survives = |_: &u32| {
             let mut receiver = Receiver::default();
-            receiver.begin(first);
-            receiver.begin(second);
+            receiver.begin(first, at(2000));
+            receiver.begin(second, at(1200));
             assert!(receiver.end(second, at(1200), true, &random) == Decoding::Missed("collision"));
             receiver.end(first, at(2000), true, &random) == Decoding::Whole
         };
@@ -239,13 +276,13 @@ mod tests {
 
     #[test]
     fn of_frames_that_begin_together_the_strongest_is_taken_in_either_order() {
-        let wifi = Modulation::Wifi { least_sinr: 1.0 };
+        let wifi = Modulation::wifi(1e6, -4.4);
         for (margin, expected) in [(5.0, Decoding::Whole), (3.0, Decoding::Missed("collision"))] {
             let weak = signal(0, 0, 40.0, wifi);
             let strong = signal(1, 0, 40.0 + margin, wifi);
             for order in [[weak, strong], [strong, weak]] {
                 let mut receiver = Receiver::default();
-                order.into_iter().for_each(|signal| receiver.begin(signal));
+                order.into_iter().for_each(|signal| receiver.begin(signal, at(100)));
                 assert!(receiver.end(weak, at(100), true, &Random::new(0)) == Decoding::Missed("collision"));
                 assert!(receiver.end(strong, at(100), true, &Random::new(0)) == expected);
             }

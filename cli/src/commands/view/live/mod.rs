@@ -91,6 +91,7 @@ impl Live {
             "groups": groups().collect::<Vec<_>>(),
             "hardware": super::hardware::describe(run.resolved_values(), groups(), world.attributes().count()),
             "attributes": world.attributes().collect::<Vec<_>>(),
+            "sendingAttribute": world.sending_attribute(),
             "itemKinds": world.item_kinds().collect::<Vec<_>>(),
             "hasTicks": world.clock().tick_length().is_some(),
             "live": {

@@ -93,6 +93,7 @@ impl Replay {
             "groups": groups,
             "hardware": super::hardware::describe(values, group_names, manifest.attributes.len()),
             "attributes": manifest.attributes,
+            "sendingAttribute": manifest.sending_attribute,
             "itemKinds": item_kinds,
             "hasTicks": values["clock"]["tick"] != "none",
             "recorded": {

@@ -1,7 +1,5 @@
 //! The engine's side of one call into a model that holds messages.
 
-use std::sync::Arc;
-
 use super::{Audience, HeldMessage, Medium};
 use crate::abi::{Address, Body, FrameFacts, FrameKind, MessageKey, NO_SEAT, Row, Seat};
 use crate::engine::network::Surroundings;
@@ -11,7 +9,7 @@ use crate::engine::network::loss::Loss;
 use crate::engine::network::outbox::OutgoingMessage;
 use crate::engine::network::queue::BatchQueue;
 use crate::engine::network::stations::Stations;
-use crate::engine::state::WorldState;
+use crate::engine::state::{Population, WorldState};
 use crate::values::{AgentId, Duration, Station};
 
 /// What the calls of one world reuse.
@@ -24,11 +22,11 @@ pub(in crate::engine::network) struct MediumBuffers {
 }
 
 pub(crate) struct MediumCall<'a> {
-    parts: MediumParts<'a>,
+    pub(super) parts: MediumParts<'a>,
     /// Nothing can keep any frame from anyone.
-    is_faultless: bool,
-    /// The message that had the last verdict. Its next ones nearly always follow.
-    judged: Option<Judged>,
+    pub(super) is_faultless: bool,
+    /// The deliveries of the message that has had the last ones, which its next ones join.
+    pub(super) deliveries: Option<(MessageKey, Box<MessageBatch>)>,
     /// What the model has done wrong.
     mistake: Option<String>,
 }
@@ -45,26 +43,22 @@ pub(in crate::engine::network) struct MediumParts<'a> {
     pub new_messages: Option<(&'a MessageBatch, usize)>,
 }
 
-/// A held message, taken out while it gets verdicts.
-struct Judged {
-    key: MessageKey,
-    sender: Seat,
-    message: HeldMessage,
-    /// Its deliveries, once it has any.
-    batch: Option<MessageBatch>,
-}
+pub(super) const NOT_HELD: &str = "it used a message that it does not hold";
 
 impl<'a> MediumCall<'a> {
     pub(in crate::engine::network) fn new(parts: MediumParts<'a>) -> Self {
         let Surroundings { state, faults, .. } = &parts.around;
         let is_faultless =
             faults.has_no_faults() && !state.population().holds_any_dead() && !state.hardware().has_batteries;
-        Self { parts, is_faultless, judged: None, mistake: None }
+        Self { parts, is_faultless, deliveries: None, mistake: None }
     }
 
     /// Queues the last deliveries, and returns what the model has done wrong.
     pub(in crate::engine::network) fn finish(mut self) -> Option<String> {
-        self.put_back();
+        self.queue_deliveries();
+        if self.parts.new_messages.is_some() && self.parts.buffers.is_held.contains(&false) {
+            self.note_mistake("it did not hold a message; with `HOLDS_MESSAGES`, `transmit` must hold each");
+        }
         self.mistake
     }
 
@@ -74,19 +68,27 @@ impl<'a> MediumCall<'a> {
     }
 
     #[cold]
-    fn note_mistake(&mut self, mistake: &str) {
+    pub(super) fn note_mistake(&mut self, mistake: &str) {
         self.mistake.get_or_insert_with(|| mistake.into());
     }
 
-    fn state(&self) -> &'a WorldState {
+    pub(super) fn state(&self) -> &'a WorldState {
         self.parts.around.state
     }
 
-    #[inline]
     fn seat(&self, agent: AgentId) -> Seat {
-        let none = if agent == AgentId::OUTSIDE { OutgoingMessage::OUTSIDE } else { NO_SEAT };
-        self.state().population().seat_of(agent).unwrap_or(none)
+        seat_of(self.state().population(), agent)
     }
+}
+
+/// Or one of the values that stand for none.
+#[inline]
+pub(super) fn seat_of(population: &Population, agent: AgentId) -> Seat {
+    population.seat_of(agent).unwrap_or(if agent == AgentId::OUTSIDE {
+        OutgoingMessage::OUTSIDE
+    } else {
+        NO_SEAT
+    })
 }
 
 /// Who can hear whom.
@@ -100,69 +102,74 @@ impl MediumCall<'_> {
     }
 
     pub fn station(&self, agent: AgentId) -> Option<Station> {
-        self.row_of(agent).map(|row| station_in(self.state(), self.parts.stations, row, 0.0))
+        let state = self.state();
+        let row = self.row_of(agent)?;
+        // An agent that has died in this tick is still on the air as it was.
+        let body = Body { position: state.on_air()[row].position, ..state.population().bodies[row] };
+        Some(station_of(&body, agent, self.parts.stations.keys[row.index()]))
     }
 
     pub fn in_reach(&mut self, agent: AgentId) -> &[Station] {
         let state = self.state();
         let own_row = self.row_of(agent);
-        let stations = self.parts.stations;
-        let MediumBuffers { rows, in_reach, .. } = &mut *self.parts.buffers;
+        let MediumParts { around, stations, buffers, .. } = &mut self.parts;
+        let MediumBuffers { rows, in_reach, .. } = &mut **buffers;
         rows.clear();
         in_reach.clear();
-        if let Some(own_row) = own_row {
-            stations.add_rows_in_reach(state, own_row, rows);
-            let bodies = state.on_air();
-            let distance = |row: Row| state.space().distance(bodies[own_row].position, bodies[row].position);
-            in_reach.extend(rows.iter().map(|&row| station_in(state, stations, row, distance(row))));
+        let Some(own_row) = own_row else { return in_reach };
+        stations.add_rows_in_reach(state, own_row, rows);
+        let population = state.population();
+        let bodies = state.on_air();
+        let keys = &stations.keys[..];
+        let sender = bodies[own_row];
+        in_reach.extend(rows.iter().map(|&row| {
+            let body = &bodies[row];
+            let station = station_of(body, population.id(body.seat), keys[row.index()]);
+            Station { distance: body.position.distance(sender.position), ..station }
+        }));
+
+        // The first loop is kept to what most worlds need.
+        if !state.space_info().is_euclidean {
+            for station in &mut *in_reach {
+                station.distance = state.space().distance(sender.position, station.position);
+            }
+        }
+        if !self.is_faultless {
+            for (station, &row) in in_reach.iter_mut().zip(&*rows) {
+                station.is_cut_off = around.loss_on_air(sender.seat, bodies[row].seat).is_some();
+            }
         }
         in_reach
     }
 
-    #[inline]
     pub fn fault_between(&mut self, sender: AgentId, receiver: AgentId) -> Option<Loss> {
-        self.fault_between_seats(self.seat(sender), self.seat(receiver))
-    }
-
-    #[inline]
-    fn fault_between_seats(&mut self, sender: Seat, receiver: Seat) -> Option<Loss> {
-        if self.is_faultless && self.state().population().holds(sender.max(receiver)) {
-            return None;
-        }
-        self.parts.around.loss_on_air(sender, receiver)
+        self.parts.around.loss_on_air(self.seat(sender), self.seat(receiver))
     }
 
     pub fn send_frame(&mut self, frame: &FrameFacts) {
         let population = self.state().population();
         let now = self.state().clock().now();
         let end = now + frame.airtime;
+        let Medium { held, usage } = &mut *self.parts.medium;
         if frame.kind != FrameKind::CONTROL {
-            let Some(Judged { message, .. }) = self.take_out(frame.message) else { return };
+            let Some(message) = held.waiting.get_mut(&frame.message) else {
+                return self.note_mistake(NOT_HELD);
+            };
             if !std::mem::replace(&mut message.has_been_on_air, true) {
-                let wait = now - message.sent;
-                self.parts.medium.usage.count_wait(wait);
+                usage.count_wait(now - message.sent);
             }
         }
         let Some(sender) = population.living_seat(frame.message.sender) else { return };
-        let usage = &mut self.parts.medium.usage;
         usage.count_frame(sender, frame.kind, end);
-        usage.keep_busy(sender, now, end);
-        for listener in frame.heard_by.foreign().iter().filter_map(|station| population.seat_of(station.id)) {
-            usage.keep_busy(listener, now, end);
-        }
+        let listeners = frame.heard_by.foreign().iter().filter_map(|station| population.seat_of(station.id));
+        usage.keep_busy(listeners.chain([sender]), population, now..end);
     }
 }
 
-#[inline]
-fn station_in(state: &WorldState, stations: &Stations, row: Row, distance: f64) -> Station {
-    let body = &state.population().bodies[row];
-    Station {
-        id: state.population().id(body.seat),
-        position: state.on_air()[row].position,
-        distance,
-        key: stations.keys[row.index()],
-        is_running: !body.has(Body::DEAD | Body::DRAINED),
-    }
+#[inline(always)]
+fn station_of(body: &Body, id: AgentId, key: u64) -> Station {
+    let is_running = !body.has(Body::DEAD | Body::DRAINED);
+    Station { id, position: body.position, distance: 0.0, key, is_running, is_cut_off: false }
 }
 
 /// Holding and releasing.
@@ -209,12 +216,13 @@ impl MediumCall<'_> {
 
     /// `notice` is how long it takes until the sender is told that no acknowledgement came, if it is told.
     pub fn release(&mut self, key: MessageKey, notice: Option<Duration>) {
-        self.take_out(key);
-        let Some(Judged { sender, message, batch, .. }) = self.judged.take() else { return };
-        self.enqueue(batch);
+        let Some(message) = self.parts.medium.held.waiting.remove(&key) else {
+            return self.note_mistake(NOT_HELD);
+        };
+        let sender = self.seat(key.sender);
         if message.is_in_flight {
             let receiver = message.addressee().map_or(NO_SEAT, |agent| self.seat(agent));
-            let loss = self.fault_between_seats(sender, receiver).unwrap_or(Loss::OutOfRange);
+            let loss = self.parts.around.loss_on_air(sender, receiver).unwrap_or(Loss::OutOfRange);
             let attempt = Attempt { sender, receiver, copy: None };
             self.parts.ledger.lose(&mut self.parts.around, attempt, || loss.name().into());
         }
@@ -226,97 +234,5 @@ impl MediumCall<'_> {
             let due = self.state().clock().now() + after;
             self.parts.medium.held.unacknowledged.insert((due, key), message);
         }
-    }
-
-    #[inline]
-    fn take_out(&mut self, key: MessageKey) -> Option<&mut Judged> {
-        if self.judged.as_ref().is_none_or(|judged| judged.key != key) {
-            self.take_out_another(key);
-        }
-        self.judged.as_mut()
-    }
-
-    fn take_out_another(&mut self, key: MessageKey) {
-        self.put_back();
-        match self.parts.medium.held.waiting.remove(&key) {
-            Some(message) => {
-                self.judged = Some(Judged { key, sender: self.seat(key.sender), message, batch: None })
-            }
-            None => self.note_mistake("it used a message that it does not hold"),
-        }
-    }
-
-    fn put_back(&mut self) {
-        if let Some(Judged { key, message, batch, .. }) = self.judged.take() {
-            self.parts.medium.held.waiting.insert(key, message);
-            self.enqueue(batch);
-        }
-    }
-
-    fn enqueue(&mut self, batch: Option<MessageBatch>) {
-        if let Some(mut batch) = batch {
-            batch.deliveries.sort_by_key(|delivery| delivery.arrival);
-            self.parts.queue.push(batch);
-        }
-    }
-}
-
-/// Verdicts.
-impl MediumCall<'_> {
-    /// `None` if the verdict has no effect.
-    #[inline]
-    fn begin_attempt(&mut self, key: MessageKey, receiver: AgentId) -> Option<Attempt> {
-        let population = self.state().population();
-        let seat = self.seat(receiver);
-        let Judged { sender, message, .. } = self.take_out(key)?;
-        let is_addressed = match message.audience {
-            Audience::Everyone => message.copy.is_none() || population.holds(seat),
-            audience => audience == Audience::One(receiver),
-        };
-        if !is_addressed {
-            return None;
-        }
-        let attempt = Attempt { sender: *sender, receiver: seat, copy: message.copy };
-        if !std::mem::take(&mut message.is_in_flight) {
-            self.parts.ledger.begin(population, attempt);
-        }
-        Some(attempt)
-    }
-
-    #[inline]
-    pub fn lose(&mut self, key: MessageKey, receiver: AgentId, reason: impl FnOnce() -> Arc<str>) {
-        if let Some(attempt) = self.begin_attempt(key, receiver) {
-            self.parts.ledger.lose(&mut self.parts.around, attempt, reason);
-        }
-    }
-
-    #[inline]
-    pub fn deliver(&mut self, key: MessageKey, receiver: AgentId, after: Duration, power_dbm: f64) {
-        let Some(attempt) = self.begin_attempt(key, receiver) else { return };
-        if let Some(loss) = self.fault_between_seats(attempt.sender, attempt.receiver) {
-            return self.parts.ledger.lose(&mut self.parts.around, attempt, || loss.name().into());
-        }
-        if !self.parts.measures_power && !power_dbm.is_nan() {
-            self.note_mistake("it gave a power, which needs `MEASURES_POWER`");
-        }
-        let state = self.state();
-        let Some(Judged { sender, message, batch, .. }) = &mut self.judged else { return };
-        let batch = batch.get_or_insert_with(|| {
-            let mut batch = self.parts.queue.new_batch(message.sent);
-            let to = if message.audience == Audience::Everyone {
-                OutgoingMessage::EVERYONE
-            } else {
-                attempt.receiver
-            };
-            batch.outbox.push(*sender, to, message.kind, &message.bytes);
-            batch.numbers.push(key.number);
-            batch.copies.extend(message.copy.map(Some));
-            batch
-        });
-        batch.receivers.push(state.population().rows[attempt.receiver]);
-        if self.parts.measures_power {
-            batch.powers.push(power_dbm);
-        }
-        batch.close_delivery(0, state.clock().now() + after);
     }
 }

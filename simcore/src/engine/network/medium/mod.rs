@@ -2,12 +2,14 @@
 
 mod call;
 mod usage;
+mod verdicts;
 
 use std::collections::BTreeMap;
 
 pub(crate) use call::MediumCall;
 pub(super) use call::{MediumBuffers, MediumParts};
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, Serializer};
 pub(crate) use usage::Usage;
 
 use super::mesh::FloodCopy;
@@ -43,9 +45,18 @@ impl HeldMessage {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct HeldMessages {
-    pub(super) waiting: BTreeMap<MessageKey, HeldMessage>,
+    /// Each verdict looks one up. Their order never shows.
+    #[serde(serialize_with = "in_order_of_keys")]
+    waiting: FxHashMap<MessageKey, HeldMessage>,
     /// By when their senders are told.
     unacknowledged: BTreeMap<(Time, MessageKey), HeldMessage>,
+}
+
+fn in_order_of_keys<S: Serializer>(
+    messages: &FxHashMap<MessageKey, HeldMessage>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    messages.iter().collect::<BTreeMap<_, _>>().serialize(out)
 }
 
 impl HeldMessages {

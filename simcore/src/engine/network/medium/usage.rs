@@ -1,5 +1,7 @@
 //! How much the channel and the queues are used. No result but the metrics depends on it.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::abi::{FrameKind, NO_SEAT, Seat};
@@ -100,11 +102,20 @@ impl Usage {
     }
 
     #[inline]
-    pub(super) fn keep_busy(&mut self, seat: Seat, now: Time, end: Time) {
-        let station = self.of_mut(seat);
-        let added = end - station.busy_until.max(now);
-        station.busy_until = station.busy_until.max(end);
-        self.busy_time += nanos(added);
+    pub(super) fn keep_busy(
+        &mut self,
+        seats: impl Iterator<Item = Seat>,
+        population: &Population,
+        span: Range<Time>,
+    ) {
+        self.stations.resize(population.rows.len(), StationUsage::default());
+        let stations = &mut self.stations[..];
+        self.busy_time += seats.fold(0, |added, seat| {
+            let busy_until = &mut stations[seat.index()].busy_until;
+            let from = span.start.max(*busy_until);
+            *busy_until = from.max(span.end);
+            added + nanos(*busy_until - from)
+        });
     }
 
     /// Those who hear a frame now, and so may get a verdict.
