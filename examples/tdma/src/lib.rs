@@ -64,9 +64,7 @@ impl CommunicationModel for Tdma {
         for message in queues.filter_map(|(_, queue)| queue.pop_front()) {
             let listeners = medium.in_reach(message.sender());
             medium.send(&message, slot, &listeners);
-            for listener in &listeners {
-                medium.deliver(&message, listener.id, slot, None);
-            }
+            medium.deliver(&message, listeners.iter().map(|listener| (listener.id, None)), slot);
             medium.release(message);
         }
         self.queues.retain(|_, queue| !queue.is_empty());

@@ -10,7 +10,7 @@ const SEND: Timer = Timer(0);
 
 #[derive(Serialize, Deserialize)]
 pub struct Traffic {
-    heard: u64,
+    heard: f64,
     total_delay_s: f64,
 }
 
@@ -63,7 +63,7 @@ impl Agent for Traffic {
         if ctx.params().to.as_ref().is_none_or(|name| *name != ctx.name()) {
             plan_next_message(ctx);
         }
-        Self { heard: 0, total_delay_s: 0.0 }
+        Self { heard: 0.0, total_delay_s: 0.0 }
     }
 
     fn on_timer(&mut self, ctx: &mut Context<Self>, _: Timer) {
@@ -77,9 +77,9 @@ impl Agent for Traffic {
     }
 
     fn on_message(&mut self, ctx: &mut Context<Self>, packet: Received<Packet>) {
-        self.heard += 1;
+        self.heard += 1.0;
         self.total_delay_s += (ctx.now() - packet.sent).as_secs_f64();
-        ctx.set(HEARD, self.heard as f64);
-        ctx.set(DELAY, self.total_delay_s / self.heard as f64);
+        ctx.set(HEARD, self.heard);
+        ctx.set(DELAY, self.total_delay_s / self.heard);
     }
 }

@@ -91,7 +91,7 @@ fn every_struct_has_the_same_size_and_offsets_in_c() {
         Sink = Sink<'static>;
         SliceU8 = Slice<'static, u8>;
         Span = Span { start end };
-        Station = Station { id position distance key is_running is_cut_off };
+        Station = Station { id position distance key seat is_running is_cut_off };
         Stroke = Stroke<'static> { kind label from to value };
         Tiling = Tiling { origin side counts };
         Traffic = Traffic<'static> { signals receivers fates keys powers };

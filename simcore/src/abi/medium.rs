@@ -82,7 +82,7 @@ pub(crate) struct MediumHost {
         to: Slice<Recipient>,
     ),
     pub lose:
-        unsafe extern "C" fn(session: *mut c_void, message: MessageKey, receiver: AgentId, reason: Text),
+        unsafe extern "C" fn(session: *mut c_void, message: MessageKey, reason: Text, to: Slice<AgentId>),
     /// Lets go of a message. A send that has had no verdict is lost.
     pub release: unsafe extern "C" fn(session: *mut c_void, message: MessageKey),
     /// The same, and after this long the sender of a send is told that it was not acknowledged.

@@ -110,28 +110,23 @@ impl<P> Medium<'_, P> {
 
 /// Verdicts. Each is one attempted delivery, so give one for each receiver. One on a bystander of a send has no effect.
 impl<P> Medium<'_, P> {
-    /// The message arrives after this long, unless a fault is in its way. The power needs
-    /// [`MEASURES_POWER`](crate::CommunicationModel::MEASURES_POWER).
+    /// The message arrives at these agents after this long, unless a fault is in its way. Each may have a power,
+    /// which needs [`MEASURES_POWER`](crate::CommunicationModel::MEASURES_POWER).
     #[inline]
-    pub fn deliver(&self, message: &Held, receiver: AgentId, after: Duration, power_dbm: Option<f64>) {
-        self.host.deliver(message.key, after, &[recipient((receiver, power_dbm))]);
-    }
-
-    /// The same for many receivers, each with its power, which is faster.
-    #[inline]
-    pub fn deliver_all(
+    pub fn deliver(
         &self,
         message: &Held,
-        receivers: impl IntoIterator<Item = (AgentId, Option<f64>)>,
+        to: impl IntoIterator<Item = (AgentId, Option<f64>)>,
         after: Duration,
     ) {
-        self.host.deliver(message.key, after, &receivers.into_iter().map(recipient).collect::<Vec<_>>());
+        let recipient =
+            |(id, power): (_, Option<f64>)| Recipient { id, power_dbm: power.unwrap_or(f64::NAN) };
+        self.host.deliver(message.key, after, &to.into_iter().map(recipient).collect::<Vec<_>>());
     }
 
-    /// The message is lost for this receiver. The reason shows in the events table.
-    #[inline]
-    pub fn lose(&self, message: &Held, receiver: AgentId, reason: &str) {
-        self.host.lose(message.key, receiver, reason);
+    /// The message is lost for these agents. The reason shows in the events table.
+    pub fn lose(&self, message: &Held, to: &[AgentId], reason: &str) {
+        self.host.lose(message.key, reason, to);
     }
 
     /// The model is done with the message. A send that has had no verdict is lost as `out_of_range`, or for
@@ -145,11 +140,6 @@ impl<P> Medium<'_, P> {
     pub fn give_up(&self, message: Held, after: Duration) {
         self.host.give_up(message.key, after);
     }
-}
-
-#[inline]
-fn recipient((id, power_dbm): (AgentId, Option<f64>)) -> Recipient {
-    Recipient { id, power_dbm: power_dbm.unwrap_or(f64::NAN) }
 }
 
 pub(super) fn medium_of(handle: CallHandle<'_>) -> MediumHandle<'_> {

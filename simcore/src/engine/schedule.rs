@@ -31,14 +31,42 @@ impl Engine {
 
     #[inline]
     pub fn next_event(&self) -> Option<Time> {
-        let unsent = (!self.network.outbox.messages.is_empty()).then_some(self.state.clock().now());
-        let events = [unsent, self.next_tick(), self.faults.next(), self.timers.next()];
-        let of_network = self.network.next_arrival().min(self.network.next_duty());
-        let first = events.iter().fold(of_network, |first, event| first.min(event.unwrap_or(Time::NEVER)));
-        (first < Time::NEVER).then_some(first)
+        Some(self.next_instant().min(self.network.next_wake())).filter(|&first| first < Time::NEVER)
     }
 
-    pub fn run_instant(&mut self, now: Time, activation: &ActivationPlan) -> Result<(), RunError> {
+    /// The next event but for the wakes of the communication model.
+    #[inline]
+    pub fn next_instant(&self) -> Time {
+        let unsent = (!self.network.outbox.messages.is_empty()).then_some(self.state.clock().now());
+        let events = [unsent, self.next_tick(), self.faults.next(), self.timers.next()];
+        events
+            .iter()
+            .fold(self.network.next_message(), |first, event| first.min(event.unwrap_or(Time::NEVER)))
+    }
+
+    /// Runs the next instant, and the wakes before it, unless it comes after `end`. Returns whether one has run.
+    ///
+    /// A wake alone is no instant: it changes nothing that agents or the objective can see.
+    pub fn run_next_instant(&mut self, end: Time, activation: &ActivationPlan) -> Result<bool, RunError> {
+        let mut instant = self.next_instant();
+        let mut wakes_now = 0;
+        while self.network.next_wake() < instant && self.network.next_wake() <= end {
+            let now = self.network.next_wake();
+            wakes_now = if now == self.state.clock().now() { wakes_now + 1 } else { 0 };
+            self.state.set_clock(now, self.state.clock().tick());
+            self.state.tune_indexes();
+            let around =
+                Surroundings { state: &self.state, faults: &mut self.faults, event_log: &mut self.event_log };
+            self.network.do_duties(around, wakes_now >= self.state.limits().rounds)?;
+            instant = instant.min(self.network.next_message());
+        }
+        if instant > end || instant == Time::NEVER {
+            return Ok(false);
+        }
+        self.run_instant(instant, activation).map(|()| true)
+    }
+
+    fn run_instant(&mut self, now: Time, activation: &ActivationPlan) -> Result<(), RunError> {
         let is_tick = self.next_tick() == Some(now);
         self.state.set_clock(now, self.state.clock().tick() + u64::from(is_tick));
         self.network.count_time_until(now, self.state.population());
@@ -64,7 +92,7 @@ impl Engine {
         self.dispatch()?;
         loop {
             let is_one_too_many = *rounds >= self.state.limits().rounds;
-            if self.network.next_duty() == now && self.network.next_notice() != now {
+            if self.network.has_duty_at(now) {
                 let around = Surroundings {
                     state: &self.state,
                     faults: &mut self.faults,
@@ -87,7 +115,7 @@ impl Engine {
     fn take_what_is_due(&mut self, now: Time) -> Result<Option<Hook>, RunError> {
         let state = &self.state;
         let Scratch { due_timers, arrivals, .. } = &mut self.scratch;
-        if self.network.next_duty() == now {
+        if self.network.next_notice() == now {
             due_timers.clear();
             self.network.receive_unacknowledged(state, self.agents.roles(), arrivals)?;
             return Ok(Some(Hook::UNACKNOWLEDGED));

@@ -49,9 +49,8 @@ impl MediumHandle<'_> {
         ask_medium!(self, deliver(message, after, Slice::new(to)));
     }
 
-    #[inline]
-    pub fn lose(self, message: MessageKey, receiver: AgentId, reason: &str) {
-        ask_medium!(self, lose(message, receiver, Text::of(reason)));
+    pub fn lose(self, message: MessageKey, reason: &str, to: &[AgentId]) {
+        ask_medium!(self, lose(message, Text::of(reason), Slice::new(to)));
     }
 
     pub fn release(self, message: MessageKey) {

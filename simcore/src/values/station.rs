@@ -16,6 +16,8 @@ pub struct Station {
     pub distance: f64,
     /// Random bits that follow from the seed and its name. Draws that are keyed by them do not depend on ids.
     pub key: u64,
+    /// It holds only for the call in which the station was found.
+    pub(crate) seat: u32,
     /// False once it is dead or its battery is empty.
     pub is_running: bool,
     /// Whether [a fault](crate::Medium::fault_between) keeps that sender's frames from it.

@@ -112,16 +112,26 @@ impl World {
         self.failure.clone().map_or(Ok(()), Err)
     }
 
+    /// Runs the next instant, or else goes up to `end`. Returns whether an instant has run.
+    pub(crate) fn step_to_instant(&mut self, end: Time) -> Result<bool, RunError> {
+        self.check_failure()?;
+        let outcome = self.engine.run_next_instant(end, &self.activation);
+        let has_run = outcome.inspect_err(|error| self.failure = Some(error.clone()))?;
+        if !has_run {
+            self.engine.state.set_clock(end, self.clock().tick());
+        }
+        Ok(has_run)
+    }
+
+    pub(crate) fn next_instant(&self) -> Time {
+        self.engine.next_instant()
+    }
+
     fn step_to(&mut self, end: Time) -> Result<Report, RunError> {
         let clock = self.clock();
         let messages = self.messages();
         let timers = self.engine.timers_fired;
-        while let Some(instant) = self.next_event().filter(|&instant| instant <= end) {
-            self.engine
-                .run_instant(instant, &self.activation)
-                .inspect_err(|error| self.failure = Some(error.clone()))?;
-        }
-        self.engine.state.set_clock(end, self.clock().tick());
+        while self.step_to_instant(end)? {}
         Ok(Report {
             advanced: end - clock.now(),
             ticks: self.clock().tick() - clock.tick(),

@@ -8,6 +8,7 @@ use simcore::Random;
 use crate::contender::{Contender, Target};
 use crate::navigation;
 use crate::peers::Peer::{Floor, Krabmaga, Mesa};
+use crate::radio;
 use crate::robots::{self, Sensors};
 
 type Race = Vec<Contender>;
@@ -37,6 +38,8 @@ pub const ALL: &[(&str, Describe)] = &[
     ("robots-scaling-rays", || robots::scaling(Sensors::Rays)),
     ("navigation-paths", navigation::street_paths),
     ("navigation-robots", navigation::navigating_robots),
+    ("radio-ns3", radio::beside_ns3),
+    ("radio-scaling", radio::scaling),
 ];
 
 /// Birds at the density of a million in a square of side 7,071.

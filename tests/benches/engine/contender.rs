@@ -21,6 +21,8 @@ pub struct Contender {
     pub most_bytes_per_agent: Option<f64>,
     pub shows_peak_memory: bool,
     counts_the_whole_process: bool,
+    /// The metric that counts the units of work, if they are no steps or deliveries.
+    unit: Option<&'static str>,
     /// Takes the tables, and is deleted with the contender.
     results: Option<TempDir>,
 }
@@ -36,13 +38,14 @@ pub enum Target {
 }
 
 pub struct Sample {
-    /// For one agent on one tick, or in a run without ticks for one delivery.
+    /// For one agent on one tick, or in a run without ticks for one delivery, unless another unit is named.
     pub nanoseconds: f64,
     pub peak_bytes: u64,
     pub peak_bytes_per_agent: Option<f64>,
     pub mean_neighbours: Option<f64>,
     pub mean_path_length: Option<f64>,
     pub agent_steps: Option<f64>,
+    pub heard_per_message: Option<f64>,
 }
 
 impl Contender {
@@ -54,6 +57,7 @@ impl Contender {
             most_bytes_per_agent: None,
             shows_peak_memory: false,
             counts_the_whole_process: false,
+            unit: None,
             results: None,
         }
     }
@@ -111,6 +115,11 @@ impl Contender {
         Self { counts_the_whole_process: true, ..self }
     }
 
+    /// Gives the time for each of what this metric counts.
+    pub fn per(self, metric: &'static str) -> Self {
+        Self { unit: Some(metric), ..self }
+    }
+
     pub fn with_peak_memory(self) -> Self {
         Self { shows_peak_memory: true, ..self }
     }
@@ -147,7 +156,13 @@ impl Contender {
         let agent_steps = stepping.zip(pace).map(|(seconds, pace)| 1e9 * seconds / pace);
         let per_delivery = || Some(1e9 * stepping? / json["messages"]["delivered"].as_f64()?);
         let in_all = agent_steps.map(|steps| whole.as_nanos() as f64 / steps);
-        let nanoseconds = if self.counts_the_whole_process { in_all } else { pace.or_else(per_delivery) };
+        let nanoseconds = match self.unit {
+            Some(metric) => {
+                stepping.zip(metrics[metric].as_f64()).map(|(seconds, count)| 1e9 * seconds / count)
+            }
+            None if self.counts_the_whole_process => in_all,
+            None => pace.or_else(per_delivery),
+        };
         let many_agents = json["population"].as_f64().filter(|&agents| agents >= 1e5);
         Sample {
             nanoseconds: nanoseconds.expect("it gives a time"),
@@ -156,6 +171,10 @@ impl Contender {
             mean_neighbours: metrics["mean_neighbours"].as_f64(),
             mean_path_length: metrics["path_length_mean"].as_f64(),
             agent_steps,
+            heard_per_message: metrics["heard_sum"]
+                .as_f64()
+                .zip(metrics["offered_sum"].as_f64())
+                .map(|(heard, offered)| heard / offered),
         }
     }
 }

@@ -9,6 +9,7 @@ mod contender;
 mod navigation;
 mod peers;
 mod race;
+mod radio;
 mod robots;
 mod sweeps;
 

@@ -11,6 +11,7 @@ pub enum Peer {
     Floor,
     Krabmaga,
     Mesa,
+    Ns3,
     Pathfinding,
     Plain,
     Rapier,
@@ -18,12 +19,12 @@ pub enum Peer {
 
 impl Peer {
     pub fn label(self) -> &'static str {
-        ["floor", "krABMaga", "Mesa", "pathfinding", "plain loop", "rapier2d"][self as usize]
+        ["floor", "krABMaga", "Mesa", "ns-3", "pathfinding", "plain loop", "rapier2d"][self as usize]
     }
 
     /// Its command, or `None` after saying what it lacks.
     pub fn command(self) -> Option<Command> {
-        static PROGRAMS: [OnceLock<Option<PathBuf>>; 6] = [const { OnceLock::new() }; 6];
+        static PROGRAMS: [OnceLock<Option<PathBuf>>; 7] = [const { OnceLock::new() }; 7];
         let mut command = Command::new(PROGRAMS[self as usize].get_or_init(|| self.prepare()).as_ref()?);
         command.args((self == Self::Mesa).then(|| root().join("tests/peers/mesa/run.py")));
         Some(command)
@@ -34,6 +35,9 @@ impl Peer {
             Self::Floor => (built("peer-floor"), "an x86-64 processor"),
             Self::Krabmaga => (built("peer-krabmaga"), "the development packages of fontconfig and freetype"),
             Self::Mesa => (python_with_mesa(), "Python 3.11 or later, with venv and pip"),
+            Self::Ns3 => {
+                (ns3_program(), "Linux on x86-64, a C++20 compiler, and Python 3.11 with venv and pip")
+            }
             Self::Pathfinding => (built("peer-pathfinding"), "its crates from the registry"),
             Self::Plain => (built("peer-plain"), "its crates from the registry"),
             Self::Rapier => (built("peer-rapier"), "its crates from the registry"),
@@ -63,4 +67,10 @@ fn python_with_mesa() -> Option<PathBuf> {
         ["-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", "mesa/requirements.txt"];
     let is_made = python.exists() || succeeds(Command::new("python3").args(["-m", "venv"]).arg(&folder));
     (is_made && succeeds(Command::new(&python).args(install))).then_some(python)
+}
+
+fn ns3_program() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("ns3");
+    let program = folder.join("lr_wpan");
+    succeeds(Command::new("bash").arg("ns3/build").arg(&folder).arg("lr_wpan")).then_some(program)
 }

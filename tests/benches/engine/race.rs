@@ -34,6 +34,7 @@ fn facts(samples: &[Sample]) -> String {
     let mut facts = vec![format!("{:.0} to {:.0}", fastest.nanoseconds, slowest.nanoseconds)];
     facts.extend(fastest.mean_neighbours.map(|mean| format!("{mean:.1} neighbours")));
     facts.extend(fastest.mean_path_length.map(|mean| format!("paths of {mean:.3}")));
+    facts.extend(fastest.heard_per_message.map(|mean| format!("each message heard by {mean:.1}")));
     facts.extend(fastest.agent_steps.map(|steps| format!("{steps:.0} agent-steps")));
     facts.extend(fastest.peak_bytes_per_agent.map(|bytes| format!("{bytes:.0} bytes per agent")));
     facts.join("; ")

@@ -90,17 +90,19 @@ int main(int argc, char **argv) {
     arguments.AddValue("nodes", "How many there are", nodes);
     arguments.AddValue("rate", "Each one's messages in a second", rate);
     arguments.AddValue("seconds", "For how long they are offered", seconds);
-    arguments.AddValue("sink", "All send to node 0, which acknowledges", toSink);
-    arguments.AddValue("hidden", "Nodes 1 and 2 do not hear each other", hidden);
+    arguments.AddValue("sink", "Of three in a row, the outer two send to the middle one", toSink);
+    arguments.AddValue("hidden", "Those two do not hear each other", hidden);
     arguments.AddValue("capture", "A frame may outlast one that overlaps it", capture);
     arguments.Parse(argc, argv);
 
-    const auto loss = CreateObject<MatrixPropagationLossModel>();
-    loss->SetDefaultLoss(LOSS_DB);
+    const auto loss = CreateObject<LogDistancePropagationLossModel>();
+    loss->SetReference(1, LOSS_DB);
+    loss->SetPathLossExponent(hidden ? 100 : 2.7);
     const auto channel = CreateObject<SingleModelSpectrumChannel>();
     channel->AddPropagationLossModel(loss);
     channel->SetPropagationDelayModel(CreateObject<ConstantSpeedPropagationDelayModel>());
 
+    const auto random = CreateObject<UniformRandomVariable>();
     Traffic traffic(seconds);
     std::vector<bool> isHeard;
     std::vector<Ptr<LrWpanNetDevice>> devices;
@@ -109,7 +111,10 @@ int main(int argc, char **argv) {
         device->SetAddress(Mac16Address(static_cast<uint16_t>(nth + 1)));
         device->SetChannel(channel);
         CreateObject<Node>()->AddDevice(device);
-        device->GetPhy()->SetMobility(CreateObject<ConstantPositionMobilityModel>());
+        const auto mobility = CreateObject<ConstantPositionMobilityModel>();
+        const Vector inSquare(random->GetValue(0, 0.5), random->GetValue(0, 0.5), 0);
+        mobility->SetPosition(toSink ? Vector(std::array{1, 0, 2}.at(nth), 0, 0) : inSquare);
+        device->GetPhy()->SetMobility(mobility);
         devices.push_back(device);
 
         const Ptr<LrWpanMac> mac = device->GetMac();
@@ -141,9 +146,6 @@ int main(int argc, char **argv) {
             request.m_txOptions = toSink ? TX_OPTION_ACK : TX_OPTION_NONE;
             mac->McpsDataRequest(request, Create<Packet>(bytes.data(), PAYLOAD));
         });
-    }
-    if (hidden) {
-        loss->SetLoss(devices.at(1)->GetPhy()->GetMobility(), devices.at(2)->GetPhy()->GetMobility(), 1000);
     }
     if (!capture) {
         RemoveCapture(devices, hidden);

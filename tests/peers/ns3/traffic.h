@@ -12,7 +12,7 @@
 #include <iostream>
 #include <vector>
 
-// Every audible link loses this much.
+// The path loss at distance 1 or less.
 constexpr double LOSS_DB = 70;
 
 class Traffic {
@@ -45,9 +45,9 @@ class Traffic {
         ns3::Simulator::Stop(m_until + ns3::Seconds(extra));
         ns3::Simulator::Run();
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
-        std::cout << R"({"offered": )" << m_sent.size() << R"(, "heard": )" << m_heard << R"(, "delay_s": )"
+        std::cout << R"({"offered_sum": )" << m_sent.size() << R"(, "heard_sum": )" << m_heard << R"(, "delay_s": )"
                   << m_delay / static_cast<double>(m_heard) << R"(, "given_up": )" << m_givenUp
-                  << R"(, "seconds": )" << took.count() << "}\n";
+                  << R"(, "run_s": )" << took.count() << "}\n";
         ns3::Simulator::Destroy();
     }
 

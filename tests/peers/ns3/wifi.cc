@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
     arguments.AddValue("mode", "Such as DsssRate11Mbps or OfdmRate6Mbps", mode);
     arguments.AddValue("sink", "All send to node 0, which acknowledges", toSink);
     arguments.AddValue("hidden", "Nodes 1 and 2 do not hear each other", hidden);
-    arguments.AddValue("threshold", "Only print the SINR that the mode needs", threshold);
+    arguments.AddValue("threshold", "Only print the SINRs that the mode needs", threshold);
     arguments.Parse(argc, argv);
     if (threshold) {
         for (const double share : {0.1, 0.5, 0.9, 0.99}) {

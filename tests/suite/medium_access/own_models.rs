@@ -112,14 +112,8 @@ impl CommunicationModel for Slow {
             if habit == Habit::UsesWhatItReleased {
                 medium.release(copy);
             }
-            for listener in listeners {
-                medium.deliver(
-                    &message,
-                    listener.id,
-                    Duration::ZERO,
-                    (habit == Habit::GivesAPower).then_some(-50.0),
-                );
-            }
+            let power = (habit == Habit::GivesAPower).then_some(-50.0);
+            medium.deliver(&message, listeners.iter().map(|listener| (listener.id, power)), Duration::ZERO);
             medium.release(message);
         }
     }

@@ -21,7 +21,7 @@ pub fn warn_of_rows(scenario: &Scenario, run: &Run, output: Output) {
     let has_ticks = run.world().clock().tick_length().is_some();
     if !has_ticks && agents >= MANY_AGENTS && scenario.values()["record"]["every"].is_null() {
         output.warn(&[format!(
-            "without ticks, all {agents} agents are recorded whenever a message arrives, a timer goes off or a radio acts; \
+            "without ticks, all {agents} agents are recorded whenever a message arrives or a timer goes off; \
              `record: {{ every: 1s }}` records by time instead"
         )]);
     }

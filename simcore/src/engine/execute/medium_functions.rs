@@ -40,8 +40,8 @@ host_functions! {
         call.deliver(message, after, to.foreign());
     }
 
-    fn lose(call, message: MessageKey, receiver: AgentId, reason: Text) {
-        call.lose(message, receiver, || reason.text().into());
+    fn lose(call, message: MessageKey, reason: Text, to: Slice<AgentId>) {
+        call.lose(message, to.foreign(), || reason.text().into());
     }
 
     fn release(call, message: MessageKey) {

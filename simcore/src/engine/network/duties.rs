@@ -69,7 +69,7 @@ impl Network {
         call.finish().map_or(outcome, |mistake| Err(self.failure(state, mistake)))
     }
 
-    /// Call it after anything that may have changed a flood, a held message or the model's next wake.
+    /// Call it after anything that may have changed a flood or a held message.
     #[inline]
     pub(super) fn settle(&mut self, around: &mut Surroundings) {
         if self.has_duties() {
@@ -78,22 +78,29 @@ impl Network {
         }
     }
 
-    pub(super) fn has_duties(&self) -> bool {
+    fn has_duties(&self) -> bool {
         self.medium.is_some() || self.ledger.mesh.is_some()
     }
 
     pub(super) fn note_next_duty(&mut self) {
-        let relay = self.ledger.mesh.as_ref().map_or(Time::NEVER, |mesh| mesh.next_relay());
-        self.next_duty = self.next_wake().min(relay).min(self.next_notice());
+        self.next_relay = self.ledger.mesh.as_ref().map_or(Time::NEVER, |mesh| mesh.next_relay());
+        self.next_notice = self.medium.as_ref().map_or(Time::NEVER, |medium| medium.held.next_notice());
     }
 
+    #[inline]
+    pub fn has_duty_at(&self, now: Time) -> bool {
+        self.next_wake() == now || self.next_relay == now
+    }
+
+    #[inline]
     pub fn next_wake(&self) -> Time {
-        self.links.next_wake.as_ref().map_or(Time::NEVER, |next_wake| next_wake.get())
+        self.links.next_wake.get()
     }
 
     /// When the next sender is told that no acknowledgement came.
+    #[inline]
     pub fn next_notice(&self) -> Time {
-        self.medium.as_ref().map_or(Time::NEVER, |medium| medium.held.next_notice())
+        self.next_notice
     }
 
     fn failure(&self, state: &WorldState, problem: String) -> RunError {

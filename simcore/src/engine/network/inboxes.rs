@@ -26,13 +26,14 @@ impl Inboxes {
     pub fn sort(&mut self, arrivals: &Arrivals, timers: &[(Row, DueTimer)], rows_held: usize) {
         self.rows.clear();
         self.powers.clear();
+        let deliveries: usize = arrivals.receivers().map(<[Row]>::len).sum();
         if let Some((rows, powers)) = arrivals.only_message()
             && timers.is_empty()
-            && rows.is_sorted_by(|a, b| a < b)
+            && deliveries * 4 >= rows_held
+            && self.try_dealing_one_message(rows, powers, rows_held)
         {
-            return self.deal_one_message(rows, powers);
+            return;
         }
-        let deliveries: usize = arrivals.receivers().map(<[Row]>::len).sum();
         if deliveries * 4 >= rows_held {
             self.counting_sort(arrivals, timers, rows_held, deliveries);
         } else {
@@ -55,12 +56,29 @@ impl Inboxes {
         }
     }
 
-    fn deal_one_message(&mut self, rows: &[Row], powers: &[f64]) {
-        self.rows.extend_from_slice(rows);
-        self.powers.extend_from_slice(powers);
+    /// Without ticks, most rounds are one broadcast. It fails if an agent gets the message twice.
+    fn try_dealing_one_message(&mut self, rows: &[Row], powers: &[f64], rows_held: usize) -> bool {
+        const NONE: u32 = u32::MAX;
+        self.cursors.clear();
+        self.cursors.resize(rows_held, NONE);
+        let places = &mut self.cursors[..];
+        for (place, row) in (0..).zip(rows) {
+            places[row.index()] = place;
+        }
+        self.rows.extend(
+            Row::range(0..rows_held).zip(&*places).filter(|&(_, &place)| place != NONE).map(|(row, _)| row),
+        );
+        if self.rows.len() < rows.len() {
+            self.rows.clear();
+            return false;
+        }
+        if !powers.is_empty() {
+            self.powers.extend(self.rows.iter().map(|row| powers[places[row.index()] as usize]));
+        }
         self.mail.clear();
         self.mail.items.resize(rows.len(), 0);
         self.mail.spans.extend((0..rows.len() as u32).map(|start| Span { start, end: start + 1 }));
+        true
     }
 
     /// Each inbox has its messages in the order of the arrivals.

@@ -18,8 +18,9 @@ pub(super) struct LinkModel {
     pub measures_power: bool,
     /// The fate of every link, if the model need not be asked.
     pub fixed: Option<Fate>,
-    /// When the model wants to be woken, if it holds messages.
-    pub next_wake: Option<Cell<Time>>,
+    pub holds_messages: bool,
+    /// When the model wants to be woken, which only one that holds messages can.
+    pub next_wake: Cell<Time>,
     pub signals: Vec<Signal>,
     /// One for each link.
     pub receivers: Vec<Row>,
@@ -33,8 +34,12 @@ impl LinkModel {
     pub fn new(mut model: Singleton, state: &WorldState) -> Result<(Self, Vec<Radius>), Failure> {
         let holds_messages = model.role.description().holds_messages;
         let measures_power = model.role.description().measures_power;
-        let next_wake = holds_messages.then_some(Cell::new(Time::NEVER));
-        model.call(state, Hook::NEW, &Cues { next_wake: next_wake.as_ref(), ..Cues::NONE })?;
+        let next_wake = Cell::new(Time::NEVER);
+        model.call(
+            state,
+            Hook::NEW,
+            &Cues { next_wake: holds_messages.then_some(&next_wake), ..Cues::NONE },
+        )?;
         let mut answers = Vec::new();
         for group in &state.population().facts {
             let answer = Cell::new(Reach {
@@ -53,6 +58,7 @@ impl LinkModel {
             judges_arrivals: answers.iter().any(|answer| answer.judges_arrivals),
             measures_power,
             fixed: Some(answers[0].fixed).filter(|fate| fate.0 < Fate::LOST && !must_be_asked),
+            holds_messages,
             next_wake,
             signals: Vec::new(),
             receivers: Vec::new(),
@@ -135,12 +141,13 @@ impl LinkModel {
             keys: Slice::new(keys),
             powers: Slice::writable(&mut self.powers),
         };
-        let cues = Cues { traffic: Some(&traffic), medium, next_wake: self.next_wake.as_ref(), ..Cues::NONE };
+        let next_wake = self.holds_messages.then_some(&self.next_wake);
+        let cues = Cues { traffic: Some(&traffic), medium, next_wake, ..Cues::NONE };
         call(&mut self.model, state, hook, &cues)
     }
 
     pub fn wake(&mut self, state: &WorldState, medium: &MediumAccess) -> Result<(), RunError> {
-        let cues = Cues { medium: Some(medium), next_wake: self.next_wake.as_ref(), ..Cues::NONE };
+        let cues = Cues { medium: Some(medium), next_wake: Some(&self.next_wake), ..Cues::NONE };
         call(&mut self.model, state, Hook::WAKE, &cues)
     }
 }

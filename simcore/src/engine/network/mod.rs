@@ -56,8 +56,9 @@ pub(crate) struct Network {
     /// There is one if the model holds messages.
     medium: Option<Box<Medium>>,
     medium_buffers: MediumBuffers,
-    /// When the next wake, relay or notice is due.
-    next_duty: Time,
+    /// Those of the mesh and the medium, which every instant asks for.
+    next_relay: Time,
+    next_notice: Time,
     sorter: OutboxSorter,
 }
 
@@ -72,20 +73,19 @@ impl Network {
         let mesh = (flooding.hops > 1).then(|| Box::new(Mesh::new(flooding)));
         links.fixed = links.fixed.filter(|_| mesh.is_none());
         state.describe_radio(reach.iter().map(|radius| radius.length).collect(), links.fixed.is_some());
-        let mut network = Self {
+        Ok(Self {
             outbox: Outbox::default(),
-            medium: links.next_wake.is_some().then(Box::default),
+            medium: links.holds_messages.then(Box::default),
             links,
             stations: Stations::new(reach, random),
             sent_by: Vec::new(),
             queue: BatchQueue::default(),
             ledger: Ledger { mesh, ..Ledger::default() },
             medium_buffers: MediumBuffers::default(),
-            next_duty: Time::NEVER,
+            next_relay: Time::NEVER,
+            next_notice: Time::NEVER,
             sorter: OutboxSorter::default(),
-        };
-        network.note_next_duty();
-        Ok(network)
+        })
     }
 
     pub fn model(&self) -> &Singleton {
@@ -125,9 +125,10 @@ impl Network {
         self.queue.next_arrival()
     }
 
+    /// When the next message arrives or is relayed, or the next sender is told that no acknowledgement came.
     #[inline]
-    pub fn next_duty(&self) -> Time {
-        self.next_duty
+    pub fn next_message(&self) -> Time {
+        self.next_arrival().min(self.next_relay).min(self.next_notice)
     }
 
     /// Call it as an instant begins.

@@ -205,7 +205,7 @@ impl Network {
     ) -> Result<(), Inconsistent> {
         ensure(medium.held.senders().all(|sender| population.seat_of(sender).is_some()))?;
         self.medium = Some(Box::new(medium));
-        self.links.next_wake = Some(next_wake.into());
+        self.links.next_wake.set(next_wake);
         self.note_next_duty();
         Ok(())
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::node::Nodes;
 use super::protocol::{FrameFormat, Protocol};
 use super::receiver::{Decoding, Modulation, Signal, linear};
+use super::verdicts::{Verdict, Verdicts};
 use crate::api::Medium;
 use crate::radio::channel::SHADOWING;
 use crate::radio::propagation::{End, Propagation};
@@ -24,12 +25,6 @@ pub(super) struct Frame {
     cut_off: Vec<(AgentId, String)>,
 }
 
-impl Frame {
-    pub fn listener_count(&self) -> usize {
-        self.listeners.len()
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 struct Listener {
     id: AgentId,
@@ -38,9 +33,6 @@ struct Listener {
     /// As the receiver has it.
     power: f64,
 }
-
-/// The power in dBm with which a frame has arrived, or why it has not.
-pub(super) type Verdict<'f> = Result<f64, &'f str>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Air {
@@ -121,22 +113,20 @@ impl Air {
         (frame, stations)
     }
 
-    /// Gives `judge` a verdict for each station in the frame's range. `reserved` is how much longer the frame
-    /// claims the channel.
-    #[inline]
+    /// `reserved` is how much longer the frame claims the channel.
     pub fn end_frame<'f, P: Protocol>(
         &mut self,
         medium: &Medium<P>,
         nodes: &mut Nodes<P::Backoff>,
         frame: &'f Frame,
         reserved: Duration,
-        mut judge: impl FnMut(AgentId, Verdict<'f>),
-    ) {
+    ) -> Verdicts<'f> {
         let protocol = medium.params();
         let shared = protocol.shared();
         let now = medium.now();
         let Frame { sender, sender_key, key, start, modulation, .. } = *frame;
         let has_random_loss = !matches!(shared.loss, Loss::Independent(0.0));
+        let mut verdicts = Verdicts::with_capacity(frame.listeners.len());
         for listener in &frame.listeners {
             let random = Random::new(key ^ listener.key);
             let node = nodes.of(listener.id);
@@ -151,17 +141,15 @@ impl Air {
                 }
             }
             protocol.sense_end(&mut node.backoff, now, decoding, reserved);
-            judge(
-                listener.id,
-                match decoding {
-                    Decoding::Whole => Ok(listener.power_dbm),
-                    Decoding::Corrupt(reason) | Decoding::Missed(reason) => Err(reason),
-                },
-            );
+            match decoding {
+                Decoding::Whole => verdicts.whole.push((listener.id, listener.power_dbm)),
+                Decoding::Corrupt(reason) | Decoding::Missed(reason) => verdicts.lose(listener.id, reason),
+            }
         }
         for (id, fault) in &frame.cut_off {
-            judge(*id, Err(fault));
+            verdicts.lose(*id, fault);
         }
+        verdicts
     }
 
     /// The same for a frame that is meant for one station. It is `None` if that is out of range.
@@ -173,13 +161,11 @@ impl Air {
         reserved: Duration,
         addressee: Option<AgentId>,
     ) -> Option<Verdict<'f>> {
-        let mut found = None;
-        self.end_frame(medium, nodes, frame, reserved, |id, verdict| {
-            if Some(id) == addressee {
-                // A fault may have begun during the frame.
-                found = Some(medium.fault_between(frame.sender, id).map_or(verdict, Err));
-            }
-        });
-        found
+        let verdicts = self.end_frame(medium, nodes, frame, reserved);
+        let addressee = addressee?;
+        // A fault may have begun during the frame.
+        verdicts
+            .on(addressee)
+            .map(|verdict| medium.fault_between(frame.sender, addressee).map_or(verdict, Err))
     }
 }

@@ -5,6 +5,7 @@ use super::agenda::Step;
 use super::air::Frame;
 use super::protocol::{Access, Exchange, Protocol};
 use super::queue::station_of;
+use super::verdicts::Verdicts;
 use crate::api::Medium;
 use crate::values::{AgentId, Duration, Time};
 
@@ -89,34 +90,25 @@ impl<P: Protocol> Mac<P> {
 
     /// A broadcast is an attempt on those in range of its first fragment.
     fn end_broadcast(&mut self, medium: &Medium<P>, sender: AgentId, frame: &Frame) {
-        let mut sending = self.nodes.of(sender).sending.take().expect("it has a message");
-        let is_first = sending.progress.bytes_sent == 0;
-        let is_last = sending.is_at_last_fragment(medium.params().timing().most_payload);
-        let awaiting = std::mem::take(&mut sending.progress.audience);
-        let mut is_judged = vec![false; awaiting.len()];
-        let mut whole = Vec::with_capacity(frame.listener_count());
-        self.air.end_frame(medium, &mut self.nodes, frame, Duration::ZERO, |receiver, verdict| {
-            if !is_first {
-                let Ok(place) = awaiting.binary_search(&receiver) else { return };
-                is_judged[place] = true;
-            }
-            match verdict {
-                Ok(power_dbm) => whole.push((receiver, power_dbm)),
-                Err(reason) => medium.lose(&sending.message, receiver, reason),
-            }
-        });
-        if is_last {
+        let mut verdicts = self.air.end_frame(medium, &mut self.nodes, frame, Duration::ZERO);
+        let sending = self.nodes.sending(sender);
+        if sending.progress.bytes_sent > 0 {
+            verdicts.narrow_to(&sending.progress.audience, |receiver| {
+                medium.fault_between(sender, receiver).unwrap_or("out_of_range")
+            });
+        }
+
+        let Verdicts { whole, lost } = verdicts;
+        for (reason, receivers) in lost {
+            medium.lose(&sending.message, &receivers, reason);
+        }
+        if sending.is_at_last_fragment(medium.params().timing().most_payload) {
             let receivers = whole.into_iter().map(|(receiver, power_dbm)| (receiver, Some(power_dbm)));
-            medium.deliver_all(&sending.message, receivers, Duration::ZERO);
+            medium.deliver(&sending.message, receivers, Duration::ZERO);
         } else {
             sending.progress.audience = whole.into_iter().map(|(receiver, _)| receiver).collect();
             sending.progress.audience.sort_unstable();
         }
-        for (&receiver, _) in awaiting.iter().zip(is_judged).filter(|&(_, is_judged)| !is_judged) {
-            let reason = medium.fault_between(sender, receiver).unwrap_or("out_of_range");
-            medium.lose(&sending.message, receiver, reason);
-        }
-        self.nodes.of(sender).sending = Some(sending);
         self.finish_fragment(medium, sender);
     }
 
@@ -137,7 +129,7 @@ impl<P: Protocol> Mac<P> {
         };
         if sending.is_at_last_fragment(timing.most_payload) && !sending.progress.is_delivered {
             sending.progress.is_delivered = true;
-            medium.deliver(&sending.message, addressee, Duration::ZERO, Some(power_dbm));
+            medium.deliver(&sending.message, [(addressee, Some(power_dbm))], Duration::ZERO);
         }
         self.nodes.of(addressee).receiver.deafen_until(now + reserved + timing.turnaround);
         self.schedule(now + timing.ack_delay, sender, Step::BeginAck { from: addressee, timeout });

@@ -9,6 +9,7 @@ mod node;
 mod protocol;
 mod queue;
 mod receiver;
+mod verdicts;
 
 use agenda::Agenda;
 use air::Air;

@@ -20,7 +20,7 @@ impl<P: Protocol> Mac<P> {
     pub(super) fn enqueue(&mut self, medium: &Medium<P>, message: Held) {
         let sender = message.sender();
         if message.addressee() == Some(sender) {
-            medium.deliver(&message, sender, Duration::ZERO, None);
+            medium.deliver(&message, [(sender, None)], Duration::ZERO);
             return medium.release(message);
         }
         match &mut self.nodes.of(sender).sending {
@@ -80,22 +80,17 @@ impl<P: Protocol> Mac<P> {
 
     /// For a broadcast that has not been on the air, those are all who would hear it now.
     fn lose_for_all(&mut self, medium: &Medium<P>, message: &Held, progress: &Progress, reason: &str) {
-        let lose = |receiver| medium.lose(message, receiver, reason);
-        if !message.is_broadcast() {
-            message.addressee().filter(|_| !progress.is_delivered).into_iter().for_each(lose);
+        let receivers: Vec<AgentId> = if !message.is_broadcast() {
+            message.addressee().filter(|_| !progress.is_delivered).into_iter().collect()
         } else if progress.bytes_sent > 0 {
-            progress.audience.iter().copied().for_each(lose);
+            progress.audience.clone()
         } else {
             let sender = station_of(medium, message.sender());
             let key = luck_of(medium, message).bits();
             let is_audible =
                 |station: &Station| self.air.received_dbm(medium, [&sender, station], key).is_some();
-            medium
-                .in_reach(sender.id)
-                .into_iter()
-                .filter(is_audible)
-                .map(|station| station.id)
-                .for_each(lose);
-        }
+            medium.in_reach(sender.id).into_iter().filter(is_audible).map(|station| station.id).collect()
+        };
+        medium.lose(message, &receivers, reason);
     }
 }

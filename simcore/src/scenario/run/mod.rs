@@ -177,19 +177,31 @@ impl Run {
         }
         let began = Instant::now();
         let living = self.world.population() as u64;
-        let event = if self.instants == 0 { Some(self.world.clock().now()) } else { self.world.next_event() };
-        let sample = self.plan.record.next_time(self.world.clock().now()).filter(|_| self.plan.is_recording);
-        let next = [event, self.plan.end, sample].into_iter().flatten().min();
-        let report =
-            self.world.step_by(next.map_or(Duration::ZERO, |next| next - self.world.clock().now()))?;
-        self.state_number = match self.world.clock().tick_length() {
-            Some(_) => (report.ticks > 0 || self.instants == 0).then(|| self.world.clock().tick()),
-            None => (next == event).then_some(self.instants),
+        let before = self.world.clock();
+        let is_instant = if self.instants == 0 {
+            self.world.step_by(Duration::ZERO)?;
+            true
+        } else {
+            self.world.step_to_instant(self.next_pause())?
         };
-        self.instants += u64::from(next == event);
-        self.agent_steps += report.ticks * living;
+        let ticks = self.world.clock().tick() - before.tick();
+        self.state_number = match before.tick_length() {
+            Some(_) => (ticks > 0 || self.instants == 0).then(|| self.world.clock().tick()),
+            None => is_instant.then_some(self.instants),
+        };
+        self.instants += u64::from(is_instant);
+        self.agent_steps += ticks * living;
         self.stepping_time += began.elapsed();
         Ok(self.stopped_by())
+    }
+
+    /// How far [`advance`](Self::advance) may go if no instant comes first.
+    fn next_pause(&self) -> Time {
+        // With nothing else to come, each wake of the radio may be the last event.
+        let instant = Some(self.world.next_instant()).filter(|&instant| instant < Time::NEVER);
+        let event = instant.or_else(|| self.world.next_event());
+        let sample = self.plan.record.next_time(self.world.clock().now()).filter(|_| self.plan.is_recording);
+        [event, self.plan.end, sample].into_iter().flatten().min().unwrap_or(self.world.clock().now())
     }
 
     /// Advances to the end.

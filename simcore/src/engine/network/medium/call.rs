@@ -161,15 +161,24 @@ impl MediumCall<'_> {
         }
         let Some(sender) = population.living_seat(frame.message.sender) else { return };
         usage.count_frame(sender, frame.kind, end);
-        let listeners = frame.heard_by.foreign().iter().filter_map(|station| population.seat_of(station.id));
-        usage.keep_busy(listeners.chain([sender]), population, now..end);
+        let listeners = frame.heard_by.foreign().iter().map(|station| Seat(station.seat));
+        usage.keep_busy(listeners, population, now..end);
+        usage.keep_busy([sender].into_iter(), population, now..end);
     }
 }
 
 #[inline(always)]
 fn station_of(body: &Body, id: AgentId, key: u64) -> Station {
     let is_running = !body.has(Body::DEAD | Body::DRAINED);
-    Station { id, position: body.position, distance: 0.0, key, is_running, is_cut_off: false }
+    Station {
+        id,
+        position: body.position,
+        distance: 0.0,
+        key,
+        seat: body.seat.0,
+        is_running,
+        is_cut_off: false,
+    }
 }
 
 /// Holding and releasing.

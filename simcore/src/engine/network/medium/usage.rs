@@ -110,12 +110,14 @@ impl Usage {
     ) {
         self.stations.resize(population.rows.len(), StationUsage::default());
         let stations = &mut self.stations[..];
-        self.busy_time += seats.fold(0, |added, seat| {
-            let busy_until = &mut stations[seat.index()].busy_until;
+        let mut added = 0;
+        for seat in seats {
+            let Some(StationUsage { busy_until, .. }) = stations.get_mut(seat.index()) else { continue };
             let from = span.start.max(*busy_until);
             *busy_until = from.max(span.end);
-            added + nanos(*busy_until - from)
-        });
+            added += nanos(span.end - from);
+        }
+        self.busy_time += added;
     }
 
     /// Those who hear a frame now, and so may get a verdict.

@@ -1,5 +1,6 @@
 //! Delivers and loses held messages.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::call::{MediumCall, MediumParts, NOT_HELD, seat_of};
@@ -7,6 +8,7 @@ use super::{Audience, HeldMessage};
 use crate::abi::{MessageKey, Recipient, Seat};
 use crate::engine::network::ledger::{Attempt, Ledger};
 use crate::engine::network::outbox::OutgoingMessage;
+use crate::engine::observe::events::Topic;
 use crate::engine::state::Population;
 use crate::values::{AgentId, Duration};
 
@@ -37,14 +39,20 @@ impl HeldMessage {
 }
 
 impl MediumCall<'_> {
-    #[inline]
-    pub fn lose(&mut self, key: MessageKey, receiver: AgentId, reason: impl FnOnce() -> Arc<str>) {
+    pub fn lose(&mut self, key: MessageKey, receivers: &[AgentId], reason: impl Fn() -> Arc<str>) {
         let MediumParts { around, medium, ledger, .. } = &mut self.parts;
         let population = around.state.population();
         let Some(message) = medium.held.waiting.get_mut(&key) else { return self.note_mistake(NOT_HELD) };
-        if let Some(attempt) = message.attempt(seat_of(population, key.sender), receiver, population, ledger)
-        {
-            ledger.lose(around, attempt, reason);
+        if message.is_plain_broadcast() && !around.event_log.follows(Topic::Message) {
+            ledger.depart(receivers.len());
+            return ledger.lose_unrecorded(receivers.len());
+        }
+        let sender = seat_of(population, key.sender);
+        let reason = LazyCell::new(reason);
+        for &receiver in receivers {
+            if let Some(attempt) = message.attempt(sender, receiver, population, ledger) {
+                ledger.lose(around, attempt, || Arc::clone(&reason));
+            }
         }
     }
 
@@ -70,15 +78,15 @@ impl MediumCall<'_> {
             (key, batch)
         });
 
-        let seats = recipients.iter().map(|recipient| seat_of(population, recipient.id));
-        if self.is_faultless
-            && message.is_plain_broadcast()
-            && seats.clone().all(|seat| population.holds(seat))
-        {
+        // Until the dead are first cleared away, an id is a seat.
+        let rows = &population.rows[..];
+        let are_seats =
+            population.ids.offset() == 0 && recipients.iter().all(|to| to.id.0 < rows.len() as u64);
+        if self.is_faultless && message.is_plain_broadcast() && are_seats {
             ledger.depart(recipients.len());
-            batch.receivers.extend(seats.map(|seat| population.rows[seat]));
+            batch.receivers.extend(recipients.iter().map(|to| rows[to.id.0 as usize]));
             if *measures_power {
-                batch.powers.extend(recipients.iter().map(|recipient| recipient.power_dbm));
+                batch.powers.extend(recipients.iter().map(|to| to.power_dbm));
             }
         } else {
             for recipient in recipients {
