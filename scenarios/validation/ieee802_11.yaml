@@ -7,3 +7,9 @@ agents:
   station: { count: 5, algorithm: { type: traffic, rate: 200, bytes: 1000, to: sink-0 } }
   sink: { count: 1, algorithm: { type: traffic, rate: 0 } }
 communication: { type: ieee802_11 }
+
+sweep:
+  seeds: 2
+  vary:
+    communication.standard: [b, a]
+    agents.station.count: [5, 10, 20]

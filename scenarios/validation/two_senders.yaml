@@ -9,3 +9,9 @@ agents:
     algorithm: { type: traffic, rate: 50, bytes: 50, to: sink-0, until: 60s }
   sink: { start: { positions: [[1, 0]] }, algorithm: { type: traffic, rate: 0 } }
 communication: { type: ieee802_15_4, reference_loss_db: 70, exponent: 100 }
+
+sweep:
+  seeds: 20
+  vary:
+    communication.exponent: [2.7, 100]
+    communication.capture: [true, false]

@@ -76,4 +76,6 @@ mod manual {
     struct Robots;
     #[doc = include_str!("../../docs/items.md")]
     struct Items;
+    #[doc = include_str!("../../docs/radio.md")]
+    struct Radio;
 }

@@ -100,3 +100,17 @@ fn a_shared_channel_carries_most_at_one_sender_in_a_slot() {
     };
     assert!(delivered(0.01) < delivered(0.05) && delivered(0.05) > delivered(0.2));
 }
+
+#[test]
+fn consensus_gains_from_a_larger_swarm_on_an_ideal_radio_and_not_on_a_crowded_one() {
+    let seconds = |count: u32, model: &str| {
+        let summary = run(
+            "crowded-radio.yaml",
+            &[&format!("agents.robot.count={count}"), &format!("communication={model}")],
+        );
+        summary["objective"]["time_s"].as_f64().unwrap()
+    };
+    let ideal = "{ type: range, range: 71 }";
+    assert!(seconds(240, ideal) < 0.5 * seconds(80, ideal));
+    assert!(seconds(240, "ieee802_15_4") > 1.1 * seconds(80, "ieee802_15_4"));
+}

@@ -88,13 +88,15 @@ fn an_802_11_broadcast_backs_off_within_the_least_window_and_is_never_repeated()
 #[test]
 fn each_802_11_retry_doubles_the_window_up_to_the_largest() {
     let model = Communication::ieee802_11().with("queue", 400);
-    let groups = [sender_to("b-0", 100).at("a", &[(0.0, 0.0)]), Script::default().at("b", &[(99.0, 0.0)])];
+    let groups = [sender_to("b-0", 400).at("a", &[(0.0, 0.0)]), Script::default().at("b", &[(99.0, 0.0)])];
     let mut world = tickless(model, groups);
     run_out(&mut world);
-    let slots: f64 = [31.0, 63.0, 127.0, 255.0, 511.0, 1023.0, 1023.0].iter().sum::<f64>() / 2.0;
+    // A frame has seven tries, and as in ns-3 the windows start over after eight.
+    let windows: f64 = [31.0, 63.0, 127.0, 255.0, 511.0, 1023.0, 1023.0, 1023.0].iter().sum();
+    let slots = 7.0 / 8.0 * windows / 2.0;
     let micros = 7.0 * (50.0 + 192.0 + 8.0 * 37.0 + 222.0) + 20.0 * slots;
-    assert_near(world.clock().now().as_secs_f64() * 1e6 / 100.0, micros, 3600.0);
-    assert_eq!(metric(&world, "retries"), 600.0);
+    assert_near(world.clock().now().as_secs_f64() * 1e6 / 400.0, micros, 2000.0);
+    assert_eq!(metric(&world, "retries"), 2400.0);
 }
 
 #[test]

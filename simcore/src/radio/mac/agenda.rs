@@ -1,8 +1,9 @@
 //! What the nodes will do next, in an order that ids have no say in.
 
-use std::collections::BTreeMap;
+use std::cmp::{Ordering, Reverse};
+use std::collections::{BTreeSet, BinaryHeap};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::air::Frame;
 use crate::values::{AgentId, Time};
@@ -36,35 +37,71 @@ impl Step {
     }
 }
 
-/// A node has one step at a time. The id only keeps two equal lots apart.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// A node has one step at a time.
+#[derive(Serialize, Deserialize)]
 struct Turn {
-    time: Time,
-    phase: u8,
-    lot: u64,
-    node: AgentId,
+    /// The time, the phase and a lot. The id only keeps two equal lots apart.
+    order: Reverse<(Time, u8, u64, AgentId)>,
+    step: Step,
 }
 
+impl Turn {
+    fn time(&self) -> Time {
+        self.order.0.0
+    }
+
+    fn node(&self) -> AgentId {
+        self.order.0.3
+    }
+}
+
+impl Ord for Turn {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.order.cmp(&other.order)
+    }
+}
+
+impl PartialOrd for Turn {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Turn {
+    fn eq(&self, other: &Self) -> bool {
+        self.order == other.order
+    }
+}
+
+impl Eq for Turn {}
+
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Agenda(BTreeMap<Turn, Step>);
+pub(super) struct Agenda(#[serde(serialize_with = "sorted")] BinaryHeap<Turn>);
+
+/// How a heap lies depends on its past, which the digest must not.
+fn sorted<S: Serializer>(turns: &BinaryHeap<Turn>, out: S) -> Result<S::Ok, S::Error> {
+    turns.iter().collect::<BTreeSet<_>>().serialize(out)
+}
 
 impl Agenda {
     pub fn add(&mut self, time: Time, lot: u64, node: AgentId, step: Step) {
-        self.0.insert(Turn { time, phase: step.phase(), lot, node }, step);
+        self.0.push(Turn { order: Reverse((time, step.phase(), lot, node)), step });
     }
 
     pub fn next_time(&self) -> Option<Time> {
-        self.0.first_key_value().map(|(turn, _)| turn.time)
+        self.0.peek().map(Turn::time)
     }
 
     pub fn pop_due(&mut self, now: Time) -> Option<(AgentId, Step)> {
-        let (turn, step) = self.0.first_entry().filter(|entry| entry.key().time <= now)?.remove_entry();
-        Some((turn.node, step))
+        self.next_time().filter(|&time| time <= now)?;
+        self.0.pop().map(|turn| (turn.node(), turn.step))
     }
 
     /// The time and the node of the next step, if that is a try of the channel.
     pub fn next_try(&self) -> Option<(Time, AgentId)> {
-        let (turn, _) = self.0.first_key_value().filter(|(_, step)| matches!(step, Step::TryAccess))?;
-        Some((turn.time, turn.node))
+        self.0
+            .peek()
+            .filter(|turn| matches!(turn.step, Step::TryAccess))
+            .map(|turn| (turn.time(), turn.node()))
     }
 }

@@ -169,15 +169,13 @@ impl<P: Protocol> Mac<P> {
     }
 
     fn retry(&mut self, medium: &Medium<P>, sender: AgentId) {
+        self.end_exchange(medium, sender, Exchange::Unacknowledged);
         let progress = &mut self.nodes.sending(sender).progress;
         if progress.retries == medium.params().retries() {
             let reason = progress.last_loss.take();
-            self.end_exchange(medium, sender, Exchange::Failed);
             return self.give_up_message(medium, sender, reason.as_deref());
         }
         progress.retries += 1;
-        let number = progress.retries;
-        self.end_exchange(medium, sender, Exchange::Retry(number));
         self.contend(medium, sender, false);
     }
 

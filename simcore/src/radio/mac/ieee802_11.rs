@@ -26,7 +26,7 @@ crate::params! {
         /// The first backoff is up to this many slots (CWmin). The default is 31 for `b`, and 15 for `a`.
         #[schemars(range(max = 32_767))]
         min_window: Option<u32> = None,
-        /// Each retry doubles the window, up to this (CWmax).
+        /// Each missing acknowledgement doubles the window, up to this (CWmax).
         #[schemars(range(max = 32_767))]
         max_window: u32 = 1023,
         /// How often a frame of a send is repeated for want of an acknowledgement.
@@ -118,6 +118,8 @@ impl Standard {
 /// The counter is brought up to date only when the channel turns busy or a frame is ready.
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::radio) struct Backoff {
+    /// In a row. Each doubles the window.
+    failures: u32,
     slots_left: u64,
     /// From when they count: the channel has then been idle for long enough.
     counting_from: Time,
@@ -151,9 +153,9 @@ impl Ieee80211 {
         self.min_window.unwrap_or(self.standard.of(15, 31))
     }
 
-    fn draw_slots(&self, retry: u32, random: &Random) -> u64 {
-        let choices = (u64::from(self.min_window()) + 1) << retry.min(16);
-        random.below(choices.min(u64::from(self.max_window) + 1) as usize) as u64
+    fn draw_slots(&self, backoff: &mut Backoff, random: &Random) {
+        let choices = (u64::from(self.min_window()) + 1) << backoff.failures.min(16);
+        backoff.slots_left = random.below(choices.min(u64::from(self.max_window) + 1) as usize) as u64;
     }
 
     /// When the backoff ends if the channel stays idle.
@@ -255,7 +257,7 @@ impl Protocol for Ieee80211 {
                 backoff.counting_from = after_difs;
                 backoff.stage = Stage::Immediate;
             } else {
-                backoff.slots_left = self.draw_slots(0, random);
+                self.draw_slots(backoff, random);
             }
         }
         self.due(backoff)
@@ -275,8 +277,10 @@ impl Protocol for Ieee80211 {
     }
 
     fn end_exchange(&self, backoff: &mut Backoff, now: Time, exchange: Exchange, random: &Random) {
-        let retry = if let Exchange::Retry(number) = exchange { number } else { 0 };
-        backoff.slots_left = self.draw_slots(retry, random);
+        // As in ns-3 and 802.11-2020, the window is reset one failure after a frame has been given up.
+        let has_failed = matches!(exchange, Exchange::Unacknowledged) && backoff.failures <= self.retries;
+        backoff.failures = if has_failed { backoff.failures + 1 } else { 0 };
+        self.draw_slots(backoff, random);
         backoff.defer_until(now + self.standard.difs());
     }
 
@@ -289,7 +293,7 @@ impl Protocol for Ieee80211 {
         self.count_down_to(backoff, noticed);
         match backoff.stage {
             Stage::Immediate if due == now => {
-                backoff.slots_left = self.draw_slots(0, random);
+                self.draw_slots(backoff, random);
                 backoff.stage = Stage::Counting;
             }
             Stage::Immediate | Stage::Counting if due <= noticed => backoff.stage = Stage::Committed(due),

@@ -51,11 +51,10 @@ pub(in crate::radio) enum Access {
 #[derive(Clone, Copy)]
 pub(in crate::radio) enum Exchange {
     /// It was a broadcast, or was acknowledged.
-    Done { payload: usize },
-    /// It will be sent again, in the retry with this number from 1.
-    Retry(u32),
-    /// No retry was acknowledged.
-    Failed,
+    Done {
+        payload: usize,
+    },
+    Unacknowledged,
 }
 
 /// A standard's parameters, and its rules for one station's access to the channel.
