@@ -798,6 +798,8 @@ typedef struct DunlinStation {
   double distance;
   // Random bits that follow from the seed and its name. Draws that are keyed by them do not depend on ids.
   uint64_t key;
+  // It holds only for the call in which the station was found.
+  uint32_t seat;
   // False once it is dead or its battery is empty.
   bool is_running;
   // Whether [a fault](crate::Medium::fault_between) keeps that sender's frames from it.
@@ -845,6 +847,11 @@ typedef struct DunlinSliceRecipient {
   size_t len;
 } DunlinSliceRecipient;
 
+typedef struct DunlinSliceAgentId {
+  const DunlinAgentId *first;
+  size_t len;
+} DunlinSliceAgentId;
+
 // The engine's functions for held messages. Naming a message that is not held fails the run once the
 // call has returned.
 typedef struct DunlinMediumHost {
@@ -864,7 +871,7 @@ typedef struct DunlinMediumHost {
                   struct DunlinMessageKey message,
                   DunlinDuration after,
                   struct DunlinSliceRecipient to);
-  void (*lose)(void *session, struct DunlinMessageKey message, DunlinAgentId receiver, DunlinText reason);
+  void (*lose)(void *session, struct DunlinMessageKey message, DunlinText reason, struct DunlinSliceAgentId to);
   // Lets go of a message. A send that has had no verdict is lost.
   void (*release)(void *session, struct DunlinMessageKey message);
   // The same, and after this long the sender of a send is told that it was not acknowledged.

@@ -1,6 +1,7 @@
-//! Makes the table and the plot of the validation page, from the commands that the page shows.
+//! Makes the tables and the plot of the validation page, from the commands that the page shows.
 
 mod laws;
+mod radios;
 mod robots;
 mod vicsek;
 
@@ -63,10 +64,21 @@ fn the_validation_page_shows_what_its_commands_give_and_each_figure_is_within_it
         robots::drift,
         robots::free_path,
     ];
-    let rows = sections.map(|section| section().concat()).concat();
-    print!("{rows}");
+    let tables = [
+        sections.map(|section| section().concat()).concat(),
+        radios::broadcasts(),
+        radios::two_senders(),
+        radios::saturation(),
+    ];
     let page = std::fs::read_to_string(root().join("docs/validation.md")).unwrap();
-    let (before, table) = page.split_once("---|\n").unwrap();
-    let after = &table[table.find("\n\n").unwrap() + 1..];
-    assert_current("docs/validation.md", &format!("{before}---|\n{rows}{after}"));
+    // The page's first tables are these, in this order.
+    let mut made = String::new();
+    let mut rest = &page[..];
+    for rows in tables {
+        println!("{rows}");
+        let (before, table) = rest.split_once("---|\n").unwrap();
+        made += &format!("{before}---|\n{rows}");
+        rest = &table[table.find("\n\n").unwrap() + 1..];
+    }
+    assert_current("docs/validation.md", &(made + rest));
 }

@@ -161,14 +161,15 @@ impl Network {
         for at in due.receivers.range() {
             let row = batch.receivers[at];
             let receiver = population.bodies[row].seat;
+            let copy = copy.map(|copy| (copy, population.id(receiver)));
             let judged = verdicts.next().and_then(judged_loss);
             if let Some(loss) = around.loss_on_arrival(sender, receiver).or(judged) {
                 let reason = || loss.reason(self.links.model.reasons());
                 self.ledger.lose(around, Attempt { sender, receiver, copy }, reason);
                 continue;
             }
-            if let Some((copy, mesh)) = copy.zip(self.ledger.mesh.as_mut())
-                && !mesh.receive_copy(copy, population.id(receiver), self.stations.keys[row.index()], now)
+            if let Some(((copy, id), mesh)) = copy.zip(self.ledger.mesh.as_mut())
+                && !mesh.receive_copy(copy, id, self.stations.keys[row.index()], now)
             {
                 continue;
             }

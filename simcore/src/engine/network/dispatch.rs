@@ -219,8 +219,9 @@ impl Network {
             if fate == Fate::OUT_OF_REACH || !(is_broadcast || receiver == signal.to) {
                 continue;
             }
+            let copy = copy.map(|copy| (copy, population.id(receiver)));
             let attempt = Attempt { sender: signal.sender, receiver, copy };
-            ledger.begin(population, attempt);
+            ledger.begin(attempt);
             let loss = if is_cut_off {
                 Loss::SenderDisconnected
             } else if has_faults && around.faults.separates(population, signal.sender, receiver) {

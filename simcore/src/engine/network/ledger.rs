@@ -8,7 +8,7 @@ use super::Surroundings;
 use super::mesh::{FloodCopy, Mesh};
 use crate::abi::{NO_SEAT, Row, Seat};
 use crate::engine::observe::events::{EventKind, Topic};
-use crate::engine::state::Population;
+use crate::values::AgentId;
 
 /// How many messages have been sent, and what became of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,10 +30,11 @@ pub struct MessageCounts {
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
     pub sender: Seat,
-    /// It may be a number that is no seat, unless there is a `copy`.
+    /// It may be a number that is no seat.
     pub receiver: Seat,
-    /// In a mesh, all copies of a message for one receiver count as one attempt.
-    pub copy: Option<FloodCopy>,
+    /// In a mesh, all copies of a message for one receiver count as one attempt. It goes by the receiver's id,
+    /// which outlasts its seat.
+    pub copy: Option<(FloodCopy, AgentId)>,
 }
 
 #[derive(Default)]
@@ -54,9 +55,9 @@ impl Ledger {
     }
 
     #[inline(always)]
-    pub fn begin(&mut self, population: &Population, attempt: Attempt) {
+    pub fn begin(&mut self, attempt: Attempt) {
         let is_new = match (attempt.copy, &mut self.mesh) {
-            (Some(copy), Some(mesh)) => mesh.send_copy(copy, population.id(attempt.receiver)),
+            (Some((copy, receiver)), Some(mesh)) => mesh.send_copy(copy, receiver),
             _ => true,
         };
         self.depart(is_new.into());
@@ -72,10 +73,10 @@ impl Ledger {
     #[inline]
     pub fn lose(&mut self, around: &mut Surroundings, attempt: Attempt, reason: impl FnOnce() -> Arc<str>) {
         let Attempt { sender, receiver, copy } = attempt;
-        if let Some(copy) = copy
+        if let Some((copy, receiver)) = copy
             && let Some(mesh) = &mut self.mesh
         {
-            return mesh.lose_copy(copy, around.state.population().id(receiver), reason);
+            return mesh.lose_copy(copy, receiver, reason);
         }
         self.lose_unrecorded(1);
         if around.event_log.follows(Topic::Message) {

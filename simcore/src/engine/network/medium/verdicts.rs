@@ -22,15 +22,15 @@ impl HeldMessage {
         population: &Population,
         ledger: &mut Ledger,
     ) -> Option<Attempt> {
-        let attempt = Attempt { sender, receiver: seat_of(population, receiver), copy: self.copy };
-        let is_addressed = match self.audience {
-            Audience::Everyone => self.copy.is_none() || population.holds(attempt.receiver),
-            audience => audience == Audience::One(receiver),
-        };
-        if is_addressed && !std::mem::take(&mut self.is_in_flight) {
-            ledger.begin(population, attempt);
+        if ![Audience::Everyone, Audience::One(receiver)].contains(&self.audience) {
+            return None;
         }
-        is_addressed.then_some(attempt)
+        let copy = self.copy.map(|copy| (copy, receiver));
+        let attempt = Attempt { sender, receiver: seat_of(population, receiver), copy };
+        if !std::mem::take(&mut self.is_in_flight) {
+            ledger.begin(attempt);
+        }
+        Some(attempt)
     }
 
     fn is_plain_broadcast(&self) -> bool {
