@@ -42,6 +42,7 @@ agents:
   scout: { count: 6, algorithm: particle_swarm }
   particle: { count: 6, algorithm: { type: vicsek, speed: 9 } }
   post: { count: 3, algorithm: [static, echo] }
+  prober: { count: 2, algorithm: { type: traffic, rate: 5 } }
   rover: { count: 7, algorithm: [aim_random_walk, { type: ping, to: post-0, every: 130ms }] }
   tramp: { count: 12, algorithm: [random_walk, { type: gossip, source: tramp-0 }] }
 objective: { type: find_target, step: 3, radius: 4 }

@@ -14,7 +14,7 @@ use crate::abi::{ComponentTable, KindCode, REVISION, Sink, Text};
 use crate::api::{Agent, CommunicationModel, Environment, Objective};
 use crate::diagnostics::InputError;
 use crate::export::into_instance;
-use crate::schema::conform;
+use crate::schema::{conform, is_union};
 use crate::values::{AttributeKind, SpaceKind};
 
 /// Which trait a component implements.
@@ -184,8 +184,7 @@ impl Component {
         let mut own = params.clone();
         let (flooding, taken) = keys.take(&mut own)?;
         // Checked against the whole schema, a misspelt key gets the right suggestion.
-        let explained =
-            |error| conform(params, schema).err().filter(|_| schema.get("oneOf").is_none()).unwrap_or(error);
+        let explained = |error| conform(params, schema).err().filter(|_| !is_union(schema)).unwrap_or(error);
         let mut instance = self.create(&own).map_err(explained)?;
         instance.flooding = flooding;
         taken.into_iter().for_each(|(key, value)| instance.params[key] = value);

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::diagnostics::InputError;
 use crate::export::schema_of;
-use crate::schema::{declares, read};
+use crate::schema::{declares, is_closed_mapping, read};
 use crate::values::Duration;
 
 crate::params! {
@@ -45,11 +45,8 @@ pub(super) struct FloodingKeys(Map<String, Value>);
 impl FloodingKeys {
     pub fn beside(own_schema: &Value) -> Self {
         static ALL: LazyLock<Value> = LazyLock::new(schema_of::<Flooding>);
-        let takes_any_key = own_schema.get("additionalProperties").is_some_and(|others| others != false)
-            || own_schema.get("patternProperties").is_some()
-            || ["type", "anyOf", "oneOf"].iter().all(|keyword| own_schema.get(keyword).is_none());
         let mut keys = ALL["properties"].as_object().cloned().unwrap_or_default();
-        keys.retain(|key, _| !takes_any_key && !declares(own_schema, key));
+        keys.retain(|key, _| is_closed_mapping(own_schema) && !declares(own_schema, key));
         Self(keys)
     }
 

@@ -27,6 +27,26 @@ pub(super) fn branches(schema: &Value) -> Vec<&Value> {
         .collect()
 }
 
+pub(crate) fn is_union(schema: &Value) -> bool {
+    !branches(schema).is_empty()
+}
+
+/// Whether any form of a mapping has this key.
+pub(crate) fn declares(schema: &Value, key: &str) -> bool {
+    branches(schema).into_iter().chain([schema]).any(|form| form["properties"].get(key).is_some())
+}
+
+/// Whether every value of the schema is empty, or a mapping with none but its declared keys.
+pub(crate) fn is_closed_mapping(schema: &Value) -> bool {
+    let is_closed = |form: &Value| {
+        form.get("additionalProperties").is_none_or(|others| others == false)
+            && form.get("patternProperties").is_none()
+    };
+    let is_mapping = |form: &Value| matches!(types(form)[..], ["object"] | ["null"] | ["object", "null"]);
+    let forms = if is_union(schema) { branches(schema) } else { vec![schema] };
+    is_closed(schema) && forms.into_iter().all(|form| is_mapping(form) && is_closed(form))
+}
+
 /// The inclusive limits that a schema states, or that its integer type implies.
 pub(super) fn limits(schema: &Value) -> (Option<f64>, Option<f64>) {
     let implied = match schema["format"].as_str() {

@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) use conform::conform;
-pub(crate) use points::{declares, for_each_point, has_points};
+pub(crate) use keywords::{declares, is_closed_mapping, is_union};
+pub(crate) use points::{for_each_point, has_points};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

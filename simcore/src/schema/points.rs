@@ -19,11 +19,6 @@ pub(crate) fn has_points(schema: &Value) -> bool {
     }
 }
 
-/// Whether any form of a mapping has this key.
-pub(crate) fn declares(schema: &Value, key: &str) -> bool {
-    branches(schema).into_iter().chain([schema]).any(|form| form["properties"].get(key).is_some())
-}
-
 /// Visits each point that a value has as written, with the keys that lead to it.
 pub(crate) fn for_each_point(
     value: &mut Value,

@@ -1,8 +1,13 @@
 //! Models that hold messages, written on the public trait.
 
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+
 use dunlin_tests::{bundled, library, root};
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use simcore::prelude::*;
 use simcore::{Communication, Held, Medium, Registry, check};
 
@@ -229,7 +234,7 @@ fn a_model_keeps_a_name_and_a_parameter_that_are_now_built_in_and_any_other_gain
         run_out(&mut world);
         world
     };
-    let named = |name: &str| registry.configure(name, &serde_json::json!({ "hops": 3 })).unwrap().into();
+    let named = |name: &str| registry.configure(name, &json!({ "hops": 3 })).unwrap().into();
 
     let world = line(named("ieee802_11"));
     assert_eq!(heard(&world, "b-0"), ["3 note 0 from 0"]);
@@ -240,4 +245,61 @@ fn a_model_keeps_a_name_and_a_parameter_that_are_now_built_in_and_any_other_gain
         counted([("delivered", 2)])
     );
     assert_eq!(outcomes(&mut line(Communication::custom::<Near>(()))), counted([("delivered", 1)]));
+}
+
+/// Does nothing, with parameters of any shape.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Shaped<P>(PhantomData<fn() -> P>);
+
+impl<P: DeserializeOwned + JsonSchema + Send + Sync + 'static> CommunicationModel for Shaped<P> {
+    type Params = P;
+
+    fn new(_: &mut Overview<P>) -> Result<Self, Refusal> {
+        Ok(Self(PhantomData))
+    }
+
+    fn transmit(&mut self, _: &mut Batch<P>) {}
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Either {
+    Habit(#[expect(dead_code)] Habit),
+    Mapping {},
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "mode")]
+enum Tagged {
+    Quiet,
+    Loud,
+}
+
+static SHAPES: simcore::PluginTable = simcore::PluginTable::new(&[
+    &simcore::ComponentTable::communication::<Shaped<f64>>("number", ""),
+    &simcore::ComponentTable::communication::<Shaped<Vec<u8>>>("list", ""),
+    &simcore::ComponentTable::communication::<Shaped<Habit>>("word", ""),
+    &simcore::ComponentTable::communication::<Shaped<Either>>("either", ""),
+    &simcore::ComponentTable::communication::<Shaped<BTreeMap<String, u8>>>("any_key", ""),
+    &simcore::ComponentTable::communication::<Shaped<Tagged>>("tagged", ""),
+]);
+
+#[test]
+fn only_a_model_with_a_mapping_of_named_parameters_gains_the_keys_of_a_mesh() {
+    let mut registry = Registry::new();
+    registry.bundle(&SHAPES).unwrap();
+    for (name, params, gains) in [
+        ("number", json!(2.5), false),
+        ("list", json!([1, 2]), false),
+        ("word", json!("Sound"), false),
+        ("either", json!("Sound"), false),
+        ("any_key", json!({ "hops": 0 }), false),
+        ("tagged", json!({ "mode": "Loud", "hops": 2 }), true),
+    ] {
+        let instance = registry.configure(name, &params).unwrap();
+        assert_eq!(instance.component().schema()["properties"].get("hops").is_some(), gains, "{name}");
+        let world = tickless(instance.into(), [broadcaster(1).group("node", 2)]);
+        assert_eq!(world.metric_names().any(|metric| metric == "relays"), gains, "{name}");
+    }
 }
