@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::neighbours::prefetch_address;
 use crate::values::AgentId;
 
 const PAGE: usize = 16;
+const CACHE_LINE: usize = 64;
+const CACHED_BYTES: usize = 64 << 10;
 
 /// It is looked up for every link, so it is indexed by id. Pages whose agents are all gone are freed.
 pub(super) struct ByAgent<T> {
@@ -40,6 +43,21 @@ impl<T> ByAgent<T> {
             self.len += 1;
             new()
         })
+    }
+
+    /// Fetches the states of these agents side by side, if there are too many in all to stay in the cache.
+    #[inline]
+    pub fn prefetch(&self, agents: impl Iterator<Item = AgentId>) {
+        if self.len * size_of::<T>() <= CACHED_BYTES {
+            return;
+        }
+        for index in agents.map(|agent| agent.number() as usize) {
+            let Some(Some(page)) = self.pages.get(index / PAGE) else { continue };
+            let first_byte = std::ptr::from_ref(&page[index % PAGE]).cast::<u8>();
+            for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+                prefetch_address(first_byte.wrapping_add(offset));
+            }
+        }
     }
 
     /// Sweeps out those that are not needed, once they may have doubled the state.

@@ -88,6 +88,12 @@ impl Agenda {
         self.0.push(Turn { order: Reverse((time, step.phase(), lot, node)), step });
     }
 
+    pub fn put_off_next(&mut self, time: Time, lot: u64) {
+        if let Some(mut turn) = self.0.peek_mut() {
+            turn.order = Reverse((time, turn.step.phase(), lot, turn.node()));
+        }
+    }
+
     pub fn next_time(&self) -> Option<Time> {
         self.0.peek().map(Turn::time)
     }

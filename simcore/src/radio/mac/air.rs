@@ -38,6 +38,9 @@ struct Listener {
 pub(super) struct Air {
     propagation: Propagation,
     random_loss: RandomLoss,
+    /// Empty, and kept from the last frame for its room.
+    #[serde(skip)]
+    spare_listeners: Vec<Listener>,
 }
 
 fn end_of(station: &Station) -> End {
@@ -81,33 +84,32 @@ impl Air {
         protocol.sense_carrier(&mut own.backoff, start, end, &own.random);
 
         let mut stations = medium.in_reach(sender.id);
-        let mut listeners = Vec::with_capacity(stations.len());
+        nodes.prefetch(stations.iter().map(|station| station.id));
+        let mut listeners = std::mem::take(&mut self.spare_listeners);
+        listeners.reserve(stations.len());
         let mut cut_off = Vec::new();
         // In dBm and linear. All within the reference distance get the same.
         let mut last_power = (f64::NAN, 0.0);
-        for nth in 0..stations.len() {
-            let station = &stations[nth];
-            let Some(power_dbm) = self.received_dbm(medium, [sender, station], key) else { continue };
+        stations.retain(|station| {
+            let Some(power_dbm) = self.received_dbm(medium, [sender, station], key) else { return false };
             if station.is_cut_off {
                 cut_off.extend(
                     medium.fault_between(sender.id, station.id).map(|fault| (station.id, fault.to_owned())),
                 );
-                continue;
+                return false;
             }
             if power_dbm != last_power.0 {
                 last_power = (power_dbm, linear(power_dbm - protocol.noise_dbm()));
             }
-            let power = last_power.1;
-            let node = nodes.of(station.id);
+            listeners.push(Listener { id: station.id, key: station.key, power_dbm, power: last_power.1 });
+            true
+        });
+        // A loop of its own, since the nodes come into the cache while the powers are worked out.
+        for &Listener { id, power, .. } in &listeners {
+            let node = nodes.of(id);
             node.receiver.begin(Signal { sender: sender.id, start, power, modulation }, end);
             protocol.sense_carrier(&mut node.backoff, start, end, &node.random);
-            let listener = Listener { id: station.id, key: station.key, power_dbm, power };
-            if listeners.len() < nth {
-                stations[listeners.len()] = stations[nth];
-            }
-            listeners.push(listener);
         }
-        stations.truncate(listeners.len());
         let frame =
             Frame { sender: sender.id, sender_key: sender.key, key, start, modulation, listeners, cut_off };
         (frame, stations)
@@ -126,6 +128,7 @@ impl Air {
         let now = medium.now();
         let Frame { sender, sender_key, key, start, modulation, .. } = *frame;
         let has_random_loss = !matches!(shared.loss, Loss::Independent(0.0));
+        nodes.prefetch(frame.listeners.iter().map(|listener| listener.id));
         let mut verdicts = Verdicts::with_capacity(frame.listeners.len());
         for listener in &frame.listeners {
             let random = Random::new(key ^ listener.key);
@@ -152,7 +155,12 @@ impl Air {
         verdicts
     }
 
-    /// The same for a frame that is meant for one station. It is `None` if that is out of range.
+    pub fn recycle(&mut self, frame: Frame) {
+        self.spare_listeners = frame.listeners;
+        self.spare_listeners.clear();
+    }
+
+    /// As [`Self::end_frame`], for a frame that is meant for one station. It is `None` if that is out of range.
     pub fn end_frame_for<'f, P: Protocol>(
         &mut self,
         medium: &Medium<P>,

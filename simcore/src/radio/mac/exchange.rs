@@ -11,19 +11,21 @@ use crate::values::{AgentId, Duration, Time};
 
 impl<P: Protocol> Mac<P> {
     fn schedule(&mut self, time: Time, sender: AgentId, step: Step) {
-        // How often a try is put off depends on others far away, so the lot must not advance the stream.
-        let lot = self.nodes.of(sender).random.numbered(time.as_nanos()).bits();
-        self.agenda.add(time, lot, sender, step);
+        self.agenda.add(time, self.nodes.of(sender).lot_at(time), sender, step);
     }
 
     pub(super) fn take_step(&mut self, medium: &Medium<P>, sender: AgentId, step: Step) {
         match step {
             Step::TryAccess => self.try_access(medium, sender),
             Step::BeginData => self.begin_data(medium, sender),
-            Step::EndData(frame) if self.nodes.sending(sender).message.is_broadcast() => {
-                self.end_broadcast(medium, sender, &frame);
+            Step::EndData(frame) => {
+                if self.nodes.sending(sender).message.is_broadcast() {
+                    self.end_broadcast(medium, sender, &frame);
+                } else {
+                    self.end_send(medium, sender, &frame);
+                }
+                self.air.recycle(*frame);
             }
-            Step::EndData(frame) => self.end_send(medium, sender, &frame),
             Step::BeginAck { from, timeout } => self.begin_ack(medium, sender, from, timeout),
             Step::EndAck { frame, timeout } => self.end_ack(medium, sender, &frame, timeout),
             Step::AckTimeout => self.retry(medium, sender),
@@ -62,8 +64,7 @@ impl<P: Protocol> Mac<P> {
                 && let Access::WaitUntil(later) =
                     protocol.try_access(&mut node.backoff, time, busy_until, &node.random)
             {
-                self.agenda.pop_due(time);
-                self.schedule(later, sender, Step::TryAccess);
+                self.agenda.put_off_next(later, node.lot_at(later));
             } else {
                 break;
             }

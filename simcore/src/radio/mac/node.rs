@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::receiver::Receiver;
 use crate::api::Held;
 use crate::radio::by_agent::ByAgent;
-use crate::values::{AgentId, Random};
+use crate::values::{AgentId, Random, Time};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Node<B> {
@@ -17,6 +17,13 @@ pub(super) struct Node<B> {
     pub random: Random,
     /// Boxed, since each frame goes through the nodes of all who hear it.
     pub sending: Option<Box<Sending>>,
+}
+
+impl<B> Node<B> {
+    /// How often a try is put off depends on others far away, so the lot must not advance the stream.
+    pub fn lot_at(&self, time: Time) -> u64 {
+        self.random.numbered(time.as_nanos()).bits()
+    }
 }
 
 /// What a node has to send.
@@ -65,6 +72,11 @@ impl<B: Default> Nodes<B> {
             random: Random::new(0),
             sending: None,
         })
+    }
+
+    #[inline]
+    pub fn prefetch(&self, agents: impl Iterator<Item = AgentId>) {
+        self.0.prefetch(agents);
     }
 
     /// That of a node which is known to be sending.

@@ -10,6 +10,7 @@ use crate::engine::network::outbox::OutgoingMessage;
 use crate::engine::network::queue::BatchQueue;
 use crate::engine::network::stations::Stations;
 use crate::engine::state::{Population, WorldState};
+use crate::neighbours::prefetch;
 use crate::values::{AgentId, Duration, Station};
 
 /// What the calls of one world reuse.
@@ -106,13 +107,13 @@ impl MediumCall<'_> {
         let row = self.row_of(agent)?;
         // An agent that has died in this tick is still on the air as it was.
         let body = Body { position: state.on_air()[row].position, ..state.population().bodies[row] };
-        Some(station_of(&body, agent, self.parts.stations.keys[row.index()]))
+        Some(station_of(&body, agent, self.parts.stations.keys[row.index()], 0.0))
     }
 
     pub fn in_reach(&mut self, agent: AgentId) -> &[Station] {
         let state = self.state();
         let own_row = self.row_of(agent);
-        let MediumParts { around, stations, buffers, .. } = &mut self.parts;
+        let MediumParts { around, stations, buffers, medium, .. } = &mut self.parts;
         let MediumBuffers { rows, in_reach, .. } = &mut **buffers;
         rows.clear();
         in_reach.clear();
@@ -124,10 +125,17 @@ impl MediumCall<'_> {
         let sender = bodies[own_row];
         in_reach.extend(rows.iter().map(|&row| {
             let body = &bodies[row];
-            let station = station_of(body, population.id(body.seat), keys[row.index()]);
-            Station { distance: body.position.distance(sender.position), ..station }
+            station_of(
+                body,
+                population.id(body.seat),
+                keys[row.index()],
+                body.position.distance(sender.position),
+            )
         }));
 
+        if bodies.len() >= UNCACHED_AGENTS {
+            rows.iter().for_each(|&row| fetch_listener(&bodies[row], population, medium));
+        }
         // The first loop is kept to what most worlds need.
         if !state.space_info().is_euclidean {
             for station in &mut *in_reach {
@@ -167,18 +175,21 @@ impl MediumCall<'_> {
     }
 }
 
+/// From about this many agents on, a frame's listeners are seldom in the cache.
+const UNCACHED_AGENTS: usize = 2048;
+
+/// Asks for what a frame and its delivery will need of a listener.
+#[inline]
+fn fetch_listener(body: &Body, population: &Population, medium: &Medium) {
+    medium.usage.prefetch(body.seat);
+    prefetch(population.rows.get(body.seat.index()));
+    prefetch(population.attributes.values.get(body.attributes as usize));
+}
+
 #[inline(always)]
-fn station_of(body: &Body, id: AgentId, key: u64) -> Station {
+fn station_of(body: &Body, id: AgentId, key: u64, distance: f64) -> Station {
     let is_running = !body.has(Body::DEAD | Body::DRAINED);
-    Station {
-        id,
-        position: body.position,
-        distance: 0.0,
-        key,
-        seat: body.seat.0,
-        is_running,
-        is_cut_off: false,
-    }
+    Station { id, position: body.position, distance, key, seat: body.seat.0, is_running, is_cut_off: false }
 }
 
 /// Holding and releasing.

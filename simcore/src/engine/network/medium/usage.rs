@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::abi::{FrameKind, NO_SEAT, Seat};
 use crate::engine::state::Population;
+use crate::neighbours::prefetch;
 use crate::values::{Duration, Time};
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -52,6 +53,11 @@ impl Usage {
 
     fn of(&self, seat: Seat) -> StationUsage {
         self.stations.get(seat.index()).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, seat: Seat) {
+        prefetch(self.stations.get(seat.index()));
     }
 
     pub fn is_sending(&self, seat: Seat, now: Time) -> bool {
