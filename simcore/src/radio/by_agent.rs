@@ -33,16 +33,29 @@ impl<T> ByAgent<T> {
     }
 
     #[inline(always)]
+    pub fn get_mut(&mut self, agent: AgentId) -> Option<&mut T> {
+        let index = agent.number() as usize;
+        self.pages.get_mut(index / PAGE)?.as_mut()?[index % PAGE].as_mut()
+    }
+
+    #[inline(always)]
     pub fn get_or_insert_with(&mut self, agent: AgentId, new: impl FnOnce() -> T) -> &mut T {
+        if self.get_mut(agent).is_none() {
+            return self.insert_with(agent, new);
+        }
+        self.get_mut(agent).expect("it is there")
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn insert_with(&mut self, agent: AgentId, new: impl FnOnce() -> T) -> &mut T {
         let index = agent.number() as usize;
         if self.pages.len() <= index / PAGE {
             self.pages.resize_with(index / PAGE + 1, || None);
         }
         let page = self.pages[index / PAGE].get_or_insert_with(|| new_page(index / PAGE, &mut self.in_use));
-        page[index % PAGE].get_or_insert_with(|| {
-            self.len += 1;
-            new()
-        })
+        self.len += 1;
+        page[index % PAGE].insert(new())
     }
 
     /// Fetches the states of these agents side by side, if there are too many in all to stay in the cache.
@@ -86,7 +99,6 @@ fn agents_on(page: usize) -> impl Iterator<Item = AgentId> {
     (page * PAGE..).map(|id| AgentId(id as u64))
 }
 
-#[cold]
 fn new_page<T>(number: usize, in_use: &mut BTreeSet<usize>) -> Box<[Option<T>; PAGE]> {
     in_use.insert(number);
     Box::new(std::array::from_fn(|_| None))

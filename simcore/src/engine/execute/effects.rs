@@ -157,9 +157,10 @@ impl Effects {
     /// Keeps those of a draft's attributes that differ from the world's, which start at `first`.
     #[inline]
     pub fn note_writes(&mut self, first: u32, drafted: &[f64], attributes: &Attributes) {
-        for (at, &value) in (first..).zip(drafted) {
-            if value.to_bits() != attributes.values[at as usize].to_bits() {
-                self.writes.push((at, value));
+        let former = &attributes.values[first as usize..][..drafted.len()];
+        for (nth, &value) in drafted.iter().enumerate() {
+            if value.to_bits() != former[nth].to_bits() {
+                self.writes.push((first + nth as u32, value));
             }
         }
     }

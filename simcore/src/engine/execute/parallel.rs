@@ -100,14 +100,7 @@ impl ChunkRunner<'_> {
             let count = bodies.len();
             let group = bodies[0].group;
             let keys = population.keys(group);
-            attributes.clear();
-            if keys.len() > 0 {
-                for body in &*bodies {
-                    // Most groups have too few attributes to be worth a call to `memcpy`.
-                    let values = &population.attributes.values[body.attributes as usize..][..keys.len()];
-                    values.iter().for_each(|&value| attributes.push(value));
-                }
-            }
+            draft_attributes(bodies, &population.attributes.values, keys.len(), attributes);
             buffers.neighbours.forget();
             let is_ideal = state.has_only_ideal_agents();
             if !is_ideal {
@@ -127,6 +120,25 @@ impl ChunkRunner<'_> {
             }
             done += count;
         }
+    }
+}
+
+/// Replaces `drafted` with the `width` values of each body.
+#[inline]
+fn draft_attributes(bodies: &[Body], values: &[f64], width: usize, drafted: &mut Vec<f64>) {
+    fn gather<const WIDTH: usize>(bodies: &[Body], values: &[f64], drafted: &mut Vec<f64>) {
+        let own = |body: &Body| values[body.attributes as usize..].first_chunk::<WIDTH>();
+        drafted.extend(bodies.iter().flat_map(|body| *own(body).expect("each body has its attributes")));
+    }
+    drafted.clear();
+    // Most groups have too few attributes to be worth a call to `memcpy`.
+    match width {
+        0 => {}
+        1 => gather::<1>(bodies, values, drafted),
+        2 => gather::<2>(bodies, values, drafted),
+        3 => gather::<3>(bodies, values, drafted),
+        4 => gather::<4>(bodies, values, drafted),
+        _ => bodies.iter().for_each(|body| drafted.extend(&values[body.attributes as usize..][..width])),
     }
 }
 

@@ -65,10 +65,16 @@ impl Inboxes {
         for (place, row) in (0..).zip(rows) {
             places[row.index()] = place;
         }
-        self.rows.extend(
-            Row::range(0..rows_held).zip(&*places).filter(|&(_, &place)| place != NONE).map(|(row, _)| row),
-        );
-        if self.rows.len() < rows.len() {
+        // Who gets a message is a matter of chance, so this loop has no branch on it.
+        self.rows.resize(rows.len() + 1, Row(0));
+        let ascending = &mut self.rows[..];
+        let mut count = 0;
+        for (row, &place) in Row::range(0..rows_held).zip(&*places) {
+            ascending[count] = row;
+            count += usize::from(place != NONE);
+        }
+        self.rows.truncate(count);
+        if count < rows.len() {
             self.rows.clear();
             return false;
         }
