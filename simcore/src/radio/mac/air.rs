@@ -90,20 +90,26 @@ impl Air {
         let mut cut_off = Vec::new();
         // In dBm and linear. All within the reference distance get the same.
         let mut last_power = (f64::NAN, 0.0);
-        stations.retain(|station| {
-            let Some(power_dbm) = self.received_dbm(medium, [sender, station], key) else { return false };
+        // `retain` would make a call for each station.
+        for nth in 0..stations.len() {
+            let station = &stations[nth];
+            let Some(power_dbm) = self.received_dbm(medium, [sender, station], key) else { continue };
             if station.is_cut_off {
                 cut_off.extend(
                     medium.fault_between(sender.id, station.id).map(|fault| (station.id, fault.to_owned())),
                 );
-                return false;
+                continue;
             }
             if power_dbm != last_power.0 {
                 last_power = (power_dbm, linear(power_dbm - protocol.noise_dbm()));
             }
+            let kept = listeners.len();
             listeners.push(Listener { id: station.id, key: station.key, power_dbm, power: last_power.1 });
-            true
-        });
+            if kept < nth {
+                stations.swap(kept, nth);
+            }
+        }
+        stations.truncate(listeners.len());
         // A loop of its own, since the nodes come into the cache while the powers are worked out.
         for &Listener { id, power, .. } in &listeners {
             let node = nodes.of(id);

@@ -195,16 +195,22 @@ impl Receiver {
         }
         self.signals += 1;
         self.total_power += signal.power;
-        let candidate = match &self.lock {
-            None if now < self.deaf_until => return,
-            None => signal,
-            Some(lock) if now - lock.signal.start > signal.modulation.detection_time() => return,
-            Some(lock) if signal.power > lock.signal.power => signal,
-            Some(lock) => lock.signal,
-        };
-        let can_lock = candidate.power
-            > candidate.modulation.lock_sinr() * disturbance(self.total_power, candidate.power);
-        self.lock = can_lock.then_some(Lock { signal: candidate, hazard: 0.0, judged_until: now });
+        match &self.lock {
+            None if now < self.deaf_until => {}
+            None => self.try_locking(signal, now),
+            Some(lock) if now - lock.signal.start > signal.modulation.detection_time() => {}
+            Some(lock) if signal.power > lock.signal.power => self.try_locking(signal, now),
+            Some(lock) => self.try_locking(lock.signal, now),
+        }
+    }
+
+    #[inline(always)]
+    fn try_locking(&mut self, signal: Signal, now: Time) {
+        if signal.power > signal.modulation.lock_sinr() * disturbance(self.total_power, signal.power) {
+            self.lock = Some(Lock { signal, hazard: 0.0, judged_until: now });
+        } else {
+            self.lock = None;
+        }
     }
 
     /// Without `capture`, a frame that another has overlapped is lost.

@@ -55,12 +55,12 @@ impl<'a> MediumCall<'a> {
     }
 
     /// Queues the last deliveries, and returns what the model has done wrong.
-    pub(in crate::engine::network) fn finish(mut self) -> Option<String> {
+    pub(in crate::engine::network) fn finish(&mut self) -> Option<String> {
         self.queue_deliveries();
         if self.parts.new_messages.is_some() && self.parts.buffers.is_held.contains(&false) {
             self.note_mistake("it did not hold a message; with `HOLDS_MESSAGES`, `transmit` must hold each");
         }
-        self.mistake
+        self.mistake.take()
     }
 
     #[cold]
