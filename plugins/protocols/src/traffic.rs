@@ -11,7 +11,7 @@ const SEND: Timer = Timer(0);
 #[derive(Serialize, Deserialize)]
 pub struct Traffic {
     heard: f64,
-    total_delay_s: f64,
+    total_delay_ns: f64,
 }
 
 params! {
@@ -63,7 +63,7 @@ impl Agent for Traffic {
         if ctx.params().to.as_ref().is_none_or(|name| *name != ctx.name()) {
             plan_next_message(ctx);
         }
-        Self { heard: 0.0, total_delay_s: 0.0 }
+        Self { heard: 0.0, total_delay_ns: 0.0 }
     }
 
     fn on_timer(&mut self, ctx: &mut Context<Self>, _: Timer) {
@@ -78,8 +78,8 @@ impl Agent for Traffic {
 
     fn on_message(&mut self, ctx: &mut Context<Self>, packet: Received<Packet>) {
         self.heard += 1.0;
-        self.total_delay_s += (ctx.now() - packet.sent).as_secs_f64();
+        self.total_delay_ns += (ctx.now() - packet.sent).as_nanos() as f64;
         ctx.set(HEARD, self.heard);
-        ctx.set(DELAY, self.total_delay_s / self.heard);
+        ctx.set(DELAY, self.total_delay_ns / (self.heard * 1e9));
     }
 }
