@@ -44,11 +44,32 @@ pub(crate) struct TimersSnapshot {
     set_so_far: u64,
 }
 
+/// The queue's keys by owner. Only cancelling needs them, so they are kept from the first time that happens.
+#[derive(Default)]
+struct OwnerIndex(Option<BTreeSet<(Owner, QueueKey)>>);
+
+impl OwnerIndex {
+    fn get_or_build(&mut self, queue: &BTreeMap<QueueKey, ArmedTimer>) -> &mut BTreeSet<(Owner, QueueKey)> {
+        self.0.get_or_insert_with(|| queue.iter().map(|(&key, armed)| (armed.owner, key)).collect())
+    }
+
+    fn insert(&mut self, owner: Owner, key: QueueKey) {
+        if let Some(index) = &mut self.0 {
+            index.insert((owner, key));
+        }
+    }
+
+    fn remove(&mut self, owner: Owner, key: QueueKey) {
+        if let Some(index) = &mut self.0 {
+            index.remove(&(owner, key));
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Timers {
     queue: BTreeMap<QueueKey, ArmedTimer>,
-    /// Only cancelling needs it, so it is kept from the first time that happens.
-    by_owner: Option<BTreeSet<(Owner, QueueKey)>>,
+    by_owner: OwnerIndex,
     set_so_far: u64,
 }
 
@@ -111,12 +132,13 @@ impl Timers {
     /// Turns the timers from outside with this owner into one for each role. All of the agent's
     /// timers are set anew, so that they keep their order.
     fn split_among_roles(&mut self, shared @ (id, _, timer): Owner, roles: u32) {
-        if self.by_owner().range((shared, FIRST)..=(shared, LAST)).next().is_none() {
+        let by_owner = self.by_owner.get_or_build(&self.queue);
+        if by_owner.range((shared, FIRST)..=(shared, LAST)).next().is_none() {
             return;
         }
         let (first, last) = owners_of(id);
         let mut keys: Vec<QueueKey> =
-            self.by_owner().extract_if((first, FIRST)..=(last, LAST), |_| true).map(|(_, key)| key).collect();
+            by_owner.extract_if((first, FIRST)..=(last, LAST), |_| true).map(|(_, key)| key).collect();
         keys.sort_by_key(|&(_, set_before)| set_before);
         for key in keys {
             let armed = self.queue.remove(&key).expect("both collections hold every timer");
@@ -137,13 +159,7 @@ impl Timers {
 
     fn arm(&mut self, key: QueueKey, armed: ArmedTimer) {
         self.queue.insert(key, armed);
-        if let Some(by_owner) = &mut self.by_owner {
-            by_owner.insert((armed.owner, key));
-        }
-    }
-
-    fn by_owner(&mut self) -> &mut BTreeSet<(Owner, QueueKey)> {
-        self.by_owner.get_or_insert_with(|| index_by_owner(&self.queue))
+        self.by_owner.insert(armed.owner, key);
     }
 
     fn cancel_one(&mut self, owner: Owner) {
@@ -151,7 +167,7 @@ impl Timers {
     }
 
     fn cancel(&mut self, (first, last): (Owner, Owner)) {
-        let by_owner = self.by_owner.get_or_insert_with(|| index_by_owner(&self.queue));
+        let by_owner = self.by_owner.get_or_build(&self.queue);
         for (_, key) in by_owner.extract_if((first, FIRST)..=(last, LAST), |_| true) {
             self.queue.remove(&key);
         }
@@ -169,9 +185,7 @@ impl Timers {
         due.clear();
         while let Some(entry) = self.queue.first_entry().filter(|entry| entry.key().0 <= now) {
             let (key, armed @ ArmedTimer { owner: (id, role, timer), period }) = entry.remove_entry();
-            if let Some(by_owner) = &mut self.by_owner {
-                by_owner.remove(&(armed.owner, key));
-            }
+            self.by_owner.remove(armed.owner, key);
             if let Some(seat) = population.living_seat(id) {
                 let role = if role == DueTimer::EVERY_ROLE { role } else { role & !FROM_OUTSIDE };
                 due.push((population.rows[seat], DueTimer { timer, role }));
@@ -182,10 +196,6 @@ impl Timers {
         }
         due.sort_by_key(|&(row, _)| row);
     }
-}
-
-fn index_by_owner(queue: &BTreeMap<QueueKey, ArmedTimer>) -> BTreeSet<(Owner, QueueKey)> {
-    queue.iter().map(|(&key, armed)| (armed.owner, key)).collect()
 }
 
 /// The first and the last owner that an agent's timers can have.
