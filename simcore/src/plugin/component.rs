@@ -184,7 +184,12 @@ impl Component {
         let mut own = params.clone();
         let (flooding, taken) = keys.take(&mut own)?;
         // Checked against the whole schema, a misspelt key gets the right suggestion.
-        let explained = |error| conform(params, schema).err().filter(|_| !is_union(schema)).unwrap_or(error);
+        let explained = |error| {
+            if is_union(schema) {
+                return error;
+            }
+            conform(params, schema).err().unwrap_or(error)
+        };
         let mut instance = self.create(&own).map_err(explained)?;
         instance.flooding = flooding;
         taken.into_iter().for_each(|(key, value)| instance.params[key] = value);

@@ -46,7 +46,8 @@ impl FloodingKeys {
     pub fn beside(own_schema: &Value) -> Self {
         static ALL: LazyLock<Value> = LazyLock::new(schema_of::<Flooding>);
         let mut keys = ALL["properties"].as_object().cloned().unwrap_or_default();
-        keys.retain(|key, _| is_closed_mapping(own_schema) && !declares(own_schema, key));
+        let is_closed = is_closed_mapping(own_schema);
+        keys.retain(|key, _| is_closed && !declares(own_schema, key));
         Self(keys)
     }
 

@@ -9,6 +9,7 @@ use crate::values::AgentId;
 
 const PAGE: usize = 16;
 const CACHE_LINE: usize = 64;
+/// States that take no more than this in all stay in the cache by themselves.
 const CACHED_BYTES: usize = 64 << 10;
 
 /// It is looked up for every link, so it is indexed by id. Pages whose agents are all gone are freed.
@@ -33,7 +34,7 @@ impl<T> ByAgent<T> {
     }
 
     #[inline(always)]
-    pub fn get_mut(&mut self, agent: AgentId) -> Option<&mut T> {
+    fn get_mut(&mut self, agent: AgentId) -> Option<&mut T> {
         let index = agent.number() as usize;
         self.pages.get_mut(index / PAGE)?.as_mut()?[index % PAGE].as_mut()
     }

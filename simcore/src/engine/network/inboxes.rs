@@ -66,6 +66,7 @@ impl Inboxes {
             places[row.index()] = place;
         }
         // Who gets a message is a matter of chance, so this loop has no branch on it.
+        // It writes each row before it knows whether to keep it, and so needs one spare place.
         self.rows.resize(rows.len() + 1, Row(0));
         let ascending = &mut self.rows[..];
         let mut count = 0;

@@ -88,6 +88,7 @@ impl Agenda {
         self.0.push(Turn { order: Reverse((time, step.phase(), lot, node)), step });
     }
 
+    /// Moves the next step to a later time, which costs less than popping it and adding it again.
     pub fn put_off_next(&mut self, time: Time, lot: u64) {
         if let Some(mut turn) = self.0.peek_mut() {
             turn.order = Reverse((time, turn.step.phase(), lot, turn.node()));

@@ -88,8 +88,9 @@ impl Air {
         let mut listeners = std::mem::take(&mut self.spare_listeners);
         listeners.reserve(stations.len());
         let mut cut_off = Vec::new();
-        // In dBm and linear. All within the reference distance get the same.
-        let mut last_power = (f64::NAN, 0.0);
+        // All within the reference distance get the same power, so the last conversion often serves again.
+        let mut converted_dbm = f64::NAN;
+        let mut power = 0.0;
         // `retain` would make a call for each station.
         for nth in 0..stations.len() {
             let station = &stations[nth];
@@ -100,11 +101,12 @@ impl Air {
                 );
                 continue;
             }
-            if power_dbm != last_power.0 {
-                last_power = (power_dbm, linear(power_dbm - protocol.noise_dbm()));
+            if power_dbm != converted_dbm {
+                converted_dbm = power_dbm;
+                power = linear(power_dbm - protocol.noise_dbm());
             }
             let kept = listeners.len();
-            listeners.push(Listener { id: station.id, key: station.key, power_dbm, power: last_power.1 });
+            listeners.push(Listener { id: station.id, key: station.key, power_dbm, power });
             if kept < nth {
                 stations.swap(kept, nth);
             }
@@ -161,6 +163,7 @@ impl Air {
         verdicts
     }
 
+    /// Keeps an ended frame's list of listeners, so that the next frame need not allocate one.
     pub fn recycle(&mut self, frame: Frame) {
         self.spare_listeners = frame.listeners;
         self.spare_listeners.clear();

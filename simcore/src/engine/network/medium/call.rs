@@ -134,7 +134,7 @@ impl MediumCall<'_> {
         }));
 
         if bodies.len() >= UNCACHED_AGENTS {
-            rows.iter().for_each(|&row| fetch_listener(&bodies[row], population, medium));
+            rows.iter().for_each(|&row| prefetch_listener(&bodies[row], population, medium));
         }
         // The first loop is kept to what most worlds need.
         if !state.space_info().is_euclidean {
@@ -180,7 +180,7 @@ const UNCACHED_AGENTS: usize = 2048;
 
 /// Asks for what a frame and its delivery will need of a listener.
 #[inline]
-fn fetch_listener(body: &Body, population: &Population, medium: &Medium) {
+fn prefetch_listener(body: &Body, population: &Population, medium: &Medium) {
     medium.usage.prefetch(body.seat);
     prefetch(population.rows.get(body.seat.index()));
     prefetch(population.attributes.values.get(body.attributes as usize));
