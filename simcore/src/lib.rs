@@ -101,7 +101,7 @@ pub use values::{
     UnknownAgent, Vec3, xy,
 };
 
-/// What only the `dunlin` binary needs. Like every hidden item, it may change in any release.
+/// What only the `dunlin` binary and the Python package need. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 #[cfg(feature = "check")]
 pub mod internal {
@@ -109,8 +109,10 @@ pub mod internal {
     pub use crate::check::plan::CheckPlan;
     pub use crate::check::plan::case::Case;
     pub use crate::check::plan::expectation::Expectations;
+    pub use crate::export::{Members, WholeGroup};
     pub use crate::files::{SetMember, sync_folder, write_atomically};
-    pub use crate::plugin::library_set;
+    pub use crate::guest::{caught, give_up};
+    pub use crate::plugin::{Configured, Interpreter, Script, ScriptFacts, is_script, library_set};
     pub use crate::scenario::experiment::{
         Change, Criterion, Experiment, Goal, Measurable, Measure, OverTime, Range, SECTIONS, Sweep,
         Threshold, Titles, Tune, VARIANT, Variant,

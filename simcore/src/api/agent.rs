@@ -95,6 +95,10 @@ pub trait Agent: State {
 pub struct Prepared(pub(crate) Option<PreparedAnswer>);
 
 impl Prepared {
+    /// What an algorithm with no such hook answers.
+    #[doc(hidden)]
+    pub const NONE: Self = Self(None);
+
     /// An answer of any type.
     pub fn new(answer: impl Any + Send + Sync) -> Self {
         Self(Some(Box::new(answer)))

@@ -13,7 +13,7 @@ use crate::api::{Agent, Context, Neighbour, News, Overlay, Overview, Prepared, S
 use crate::guest::{CallHandle, NeighbourCache, PreparedAnswer};
 use crate::values::{AgentId, Received, Reception, Refusal, Unacknowledged};
 
-struct AsAgent<A>(PhantomData<A>);
+pub(super) struct AsAgent<A>(PhantomData<A>);
 
 impl ComponentTable {
     #[doc(hidden)]

@@ -4,6 +4,8 @@
 mod agent;
 mod singleton;
 mod values;
+#[cfg(feature = "host")]
+mod whole_group;
 
 use std::ffi::c_void;
 
@@ -14,6 +16,8 @@ use crate::abi::{Call, ComponentTable, KindCode, Sink, Slice, Text, Trouble, Val
 use crate::api::SavedState;
 use crate::guest::{PreparedAnswer, guarded, reporting_to};
 use crate::values::{Message, Parameters, Refusal, State};
+#[cfg(feature = "host")]
+pub use whole_group::{Members, WholeGroup};
 
 /// Lists the components of a plugin crate, under the names that scenarios use.
 ///

@@ -14,8 +14,9 @@ thread_local! {
 /// The payload of an unwind that is no bug in Rust's sense: the component gave up on purpose.
 struct GaveUp(String);
 
+/// Ends the hook or the saving of a state that is running, for this reason.
 #[cold]
-pub(crate) fn give_up(reason: String) -> ! {
+pub fn give_up(reason: String) -> ! {
     panic::resume_unwind(Box::new(GaveUp(reason)))
 }
 
@@ -28,6 +29,13 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, (Trouble, String
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(outer);
     outcome.map_err(described)
+}
+
+/// Stops an unwind out of a context's method short of an interpreter's frames. The reason is empty
+/// if the host has its own.
+#[inline(always)]
+pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    guarded(work).map_err(|(_, reason)| reason)
 }
 
 #[cold]

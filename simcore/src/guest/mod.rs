@@ -7,6 +7,9 @@ mod medium;
 mod neighbours;
 
 pub(crate) use call::{CallHandle, PreparedAnswer, ask};
-pub(crate) use guard::{give_up, guarded, reporting_to};
+#[cfg(feature = "check")]
+pub use guard::caught;
+pub use guard::give_up;
+pub(crate) use guard::{guarded, reporting_to};
 pub(crate) use medium::MediumHandle;
 pub(crate) use neighbours::{NeighbourCache, NeighbourIter};

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::flooding::{Flooding, FloodingKeys};
+use super::script::Script;
 use super::tables::Tables;
 use crate::abi::{ComponentTable, KindCode, REVISION, Sink, Text};
 use crate::api::{Agent, CommunicationModel, Environment, Objective};
@@ -50,8 +51,10 @@ pub enum Origin {
     BuiltIn,
     /// Linked into the running program.
     Bundled,
-    /// Loaded from this shared library.
+    /// Loaded from this shared library or file of Python.
     Library(PathBuf),
+    /// A class that the running Python program has passed in.
+    Python,
 }
 
 impl fmt::Display for Origin {
@@ -60,6 +63,7 @@ impl fmt::Display for Origin {
             Self::BuiltIn => f.pad("built in"),
             Self::Bundled => f.pad("bundled"),
             Self::Library(path) => path.display().fmt(f),
+            Self::Python => f.pad("the calling Python program"),
         }
     }
 }
@@ -100,6 +104,7 @@ pub struct Component {
     pub(crate) description: Arc<Description>,
     /// For a communication model, the keys that it leaves to the engine, and its schema with them.
     flooding: Option<Arc<(FloodingKeys, Value)>>,
+    script: Option<Script>,
     name: String,
     kind: Kind,
     origin: Origin,
@@ -107,7 +112,21 @@ pub struct Component {
 
 impl Component {
     pub(super) fn new(table: ComponentTable, revision: u32, origin: Origin) -> Result<Self, String> {
-        let name = table.name.text().into_owned();
+        Self::described(table, revision, None, origin)
+    }
+
+    pub(super) fn of_script(script: Script, origin: Origin) -> Result<Self, String> {
+        Self::described(script.table(), REVISION, Some(script), origin)
+    }
+
+    fn described(
+        table: ComponentTable,
+        revision: u32,
+        script: Option<Script>,
+        origin: Origin,
+    ) -> Result<Self, String> {
+        let facts = script.as_ref().map(|script| &script.facts);
+        let name = facts.map_or_else(|| table.name.text().into_owned(), |facts| facts.name.clone());
         let kind = match table.kind {
             KindCode::AGENT => Kind::Algorithm,
             KindCode::OBJECTIVE => Kind::Objective,
@@ -115,9 +134,12 @@ impl Component {
             KindCode::ENVIRONMENT => Kind::Environment,
             _ => return Err(format!("`{name}` is of an unknown kind")),
         };
-        let mut described = false;
-        // SAFETY: the table keeps to the ABI.
-        let text = Sink::collect_text(|sink| described = unsafe { (table.describe)(sink) });
+        let mut described = true;
+        let text = match facts {
+            Some(facts) => facts.description.clone(),
+            // SAFETY: the table keeps to the ABI.
+            None => Sink::collect_text(|sink| described = unsafe { (table.describe)(sink) }),
+        };
         let description = if described {
             serde_json::from_str(&text).map_err(|error| error.to_string())
         } else {
@@ -130,7 +152,7 @@ impl Component {
             let schema = keys.added_to(&description.params);
             Arc::new((keys, schema))
         });
-        Ok(Self { table: Arc::new(table), revision, description, flooding, name, kind, origin })
+        Ok(Self { table: Arc::new(table), revision, description, flooding, script, name, kind, origin })
     }
 
     /// Its name in scenarios.
@@ -150,7 +172,10 @@ impl Component {
 
     /// What it does, in its author's words.
     pub fn doc(&self) -> String {
-        self.table.doc.text().lines().map(str::trim).collect::<Vec<_>>().join("\n")
+        match &self.script {
+            Some(script) => script.facts.doc.clone(),
+            None => self.table.doc.text().lines().map(str::trim).collect::<Vec<_>>().join("\n"),
+        }
     }
 
     /// The JSON Schema of its parameters.
@@ -178,6 +203,17 @@ impl Component {
         self.revision >= 1
     }
 
+    /// Whether an interpreter runs it.
+    #[doc(hidden)]
+    pub fn is_script(&self) -> bool {
+        self.script.is_some()
+    }
+
+    /// Whether it must be given all of its group's agents in one call.
+    pub(crate) fn takes_whole_group(&self) -> bool {
+        self.script.as_ref().is_some_and(|script| script.takes_whole_group)
+    }
+
     /// Checks parameters against the schema, and makes an instance with them.
     pub fn configure(&self, params: &Value) -> Result<Instance, InputError> {
         let Some((keys, schema)) = self.flooding.as_deref() else { return self.create(params) };
@@ -198,6 +234,15 @@ impl Component {
 
     fn create(&self, params: &Value) -> Result<Instance, InputError> {
         let params = conform(params, &self.description.params)?;
+        let pointer = match &self.script {
+            Some(script) => (script.facts.configure)(&params)
+                .map_err(|refusal| InputError::new(refusal.reason).under_path(&refusal.parameter))?,
+            None => self.create_by_table(&params)?,
+        };
+        Ok(Instance { component: self.clone(), pointer, params, flooding: Flooding::default() })
+    }
+
+    fn create_by_table(&self, params: &Value) -> Result<*mut c_void, InputError> {
         let mut pointer = std::ptr::null_mut();
         let refusal = Sink::collect_text(|sink| {
             // SAFETY: the table keeps to the ABI.
@@ -206,7 +251,7 @@ impl Component {
         if pointer.is_null() {
             return Err(InputError::new(format!("`{}` cannot use its parameters: {refusal}", self.name)));
         }
-        Ok(Instance { component: self.clone(), pointer, params, flooding: Flooding::default() })
+        Ok(pointer)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The libraries that a plugin finds through `$ORIGIN`, its own folder, and so needs beside a copy of itself.
+//! The files that a plugin finds in its own folder, and so needs beside a copy of itself.
 
 use std::env::consts::DLL_SUFFIX;
 use std::io;
@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use object::read::elf::{Dyn, ElfFile64};
 use object::{Endianness, Object, ObjectSymbol, elf};
 
+use super::script::{Interpreter, is_script};
 use crate::files::SetMember;
 
 /// What an ELF file says of the libraries that it needs.
@@ -18,8 +19,23 @@ struct Needs {
     opens_libraries: bool,
 }
 
-/// A library, and then all that it needs through `$ORIGIN`, laid out as they are now.
+/// A plugin's file, and then all that it needs beside itself, laid out as they are now.
 pub fn library_set(library: &Path) -> io::Result<Vec<SetMember>> {
+    let files = match Interpreter::installed().filter(|_| is_script(library)) {
+        Some(python) => [vec![library.into()], (python.imports)(library).map_err(io::Error::other)?].concat(),
+        None => linked_through_origin(library)?,
+    };
+    let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
+    let root = library.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
+    let member = |file: &PathBuf| SetMember {
+        name: file.strip_prefix(root).unwrap_or(file).into(),
+        ..SetMember::plain(file)
+    };
+    Ok(files.iter().map(member).collect())
+}
+
+/// A library, and then all that it needs through `$ORIGIN`.
+fn linked_through_origin(library: &Path) -> io::Result<Vec<PathBuf>> {
     // Each comes with the folders that those who need it search, which an `RPATH` passes on.
     let mut found: Vec<(PathBuf, Vec<PathBuf>)> = vec![(library.into(), Vec::new())];
     let mut examined = 0;
@@ -41,13 +57,7 @@ pub fn library_set(library: &Path) -> io::Result<Vec<SetMember>> {
         }
         examined += 1;
     }
-    let holds_all = |folder: &&Path| found.iter().all(|(file, _)| file.starts_with(folder));
-    let root = library.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
-    let member = |file: &Path| SetMember {
-        name: file.strip_prefix(root).unwrap_or(file).into(),
-        ..SetMember::plain(file)
-    };
-    Ok(found.iter().map(|(file, _)| member(file)).collect())
+    Ok(found.into_iter().map(|(file, _)| file).collect())
 }
 
 impl Needs {

@@ -43,6 +43,12 @@ pub enum LoadError {
     Faulty { origin: String, reason: String },
     #[error("two plugins define `{name}`: {first} and {second}")]
     Duplicate { name: String, first: String, second: String },
+    #[error(
+        "{} is a plugin in Python, which this program cannot run; use the `dunlin` command \
+         of the Python package `dunlin-sim`, or `python -m dunlin`",
+        path.display()
+    )]
+    NeedsPython { path: PathBuf },
 }
 
 pub(super) fn unreadable(path: &Path) -> impl Fn(std::io::Error) -> LoadError {

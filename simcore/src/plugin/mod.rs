@@ -8,6 +8,7 @@ mod flooding;
 mod library;
 mod registry;
 mod runtime;
+mod script;
 mod tables;
 
 pub use component::{Component, Instance, Kind, Origin};
@@ -17,5 +18,7 @@ pub(crate) use flooding::Flooding;
 pub use library::LoadError;
 pub use registry::Registry;
 pub(crate) use runtime::{
-    ComponentStorage, Drafts, HostFunctions, Invocation, MessageType, Values, host_functions, lend,
+    ComponentStorage, Drafts, HostFunctions, Invocation, MessageType, StandIn, Values, host_functions, lend,
 };
+#[cfg(feature = "check")]
+pub use script::{Configured, Interpreter, Script, ScriptFacts, is_script};

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::component::{Component, Instance, Kind, Origin};
 use super::library::LoadError;
+use super::script::{Interpreter, Script, is_script};
 use super::tables::Tables;
 use crate::abi::PluginTable;
 use crate::diagnostics;
@@ -42,8 +43,14 @@ impl Registry {
         self.add(Tables::linked(plugin), &Origin::Bundled)
     }
 
-    /// Loads a shared library, or a crate folder, which cargo first builds if it is stale. Its
-    /// components take the place of bundled ones of the same name. Loading a path again does nothing.
+    /// Adds the classes that a Python program has passed in. They take the place of bundled components.
+    #[doc(hidden)]
+    pub fn define(&mut self, scripts: Vec<Script>) -> Result<(), LoadError> {
+        self.add_scripts(scripts, &Origin::Python)
+    }
+
+    /// Loads a shared library, a crate folder, which cargo first builds if it is stale, or in the Python
+    /// package a `.py` file. Its components take the place of bundled ones of the same name. Loading a path again does nothing.
     ///
     /// A plugin is native code that runs with this program's rights. It is never unloaded.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), LoadError> {
@@ -54,15 +61,23 @@ impl Registry {
         let path = if given.is_dir() { cargo::build(&given)? } else { given.clone() };
         let mut extended = self.clone();
         if !self.loaded.iter().any(|(library, _)| *library == path) {
-            let copy = given.is_dir().then(|| cargo::private_copy(&path)).transpose()?;
-            let origin = Origin::Library(path.clone());
-            for plugin in library::open(&path, copy.as_deref().unwrap_or(&path))? {
-                extended.add(plugin, &origin)?;
-            }
+            extended.add_file(&path, given.is_dir())?;
         }
         extended.loaded.push((path, given));
         *self = extended;
         Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path, may_be_rebuilt: bool) -> Result<(), LoadError> {
+        let origin = Origin::Library(path.into());
+        if is_script(path) {
+            let python = Interpreter::installed().ok_or(LoadError::NeedsPython { path: path.into() })?;
+            let scripts = (python.load)(path).map_err(faulty(&origin))?;
+            return self.add_scripts(scripts, &origin);
+        }
+        let copy = may_be_rebuilt.then(|| cargo::private_copy(path)).transpose()?;
+        let plugins = library::open(path, copy.as_deref().unwrap_or(path))?;
+        plugins.into_iter().try_for_each(|plugin| self.add(plugin, &origin))
     }
 
     /// Like [`load`](Self::load), but passes over another build of a library that `preferred` has: one
@@ -85,24 +100,31 @@ impl Registry {
     }
 
     fn add(&mut self, plugin: Tables, origin: &Origin) -> Result<(), LoadError> {
-        let is_loaded = |origin: &Origin| matches!(origin, Origin::Library(_));
         for table in plugin.components {
-            let component = Component::new(table, plugin.revision, origin.clone())
-                .map_err(|reason| LoadError::Faulty { origin: origin.to_string(), reason })?;
-            let name = component.name().to_owned();
-            match self.components.get(&name).map(Component::origin) {
-                // A model that a later release builds in must not clash with one that a program has bundled.
-                Some(Origin::BuiltIn) | None => drop(self.components.insert(name, component)),
-                Some(first) if is_loaded(first) == is_loaded(origin) => {
-                    return Err(LoadError::Duplicate {
-                        name,
-                        first: first.to_string(),
-                        second: origin.to_string(),
-                    });
-                }
-                Some(first) if is_loaded(first) => {}
-                Some(_) => drop(self.components.insert(name, component)),
+            self.insert(Component::new(table, plugin.revision, origin.clone()).map_err(faulty(origin))?)?;
+        }
+        Ok(())
+    }
+
+    fn add_scripts(&mut self, scripts: Vec<Script>, origin: &Origin) -> Result<(), LoadError> {
+        for script in scripts {
+            self.insert(Component::of_script(script, origin.clone()).map_err(faulty(origin))?)?;
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, component: Component) -> Result<(), LoadError> {
+        let is_users = |origin: &Origin| matches!(origin, Origin::Library(_) | Origin::Python);
+        let name = component.name().to_owned();
+        match self.components.get(&name).map(Component::origin) {
+            // A model that a later release builds in must not clash with one that a program has bundled.
+            Some(Origin::BuiltIn) | None => drop(self.components.insert(name, component)),
+            Some(first) if is_users(first) == is_users(component.origin()) => {
+                let second = component.origin().to_string();
+                return Err(LoadError::Duplicate { name, first: first.to_string(), second });
             }
+            Some(first) if is_users(first) => {}
+            Some(_) => drop(self.components.insert(name, component)),
         }
         Ok(())
     }
@@ -131,4 +153,8 @@ impl Registry {
             InputError::new(diagnostics::unknown(&kind.to_string(), name, names))
         })
     }
+}
+
+fn faulty(origin: &Origin) -> impl Fn(String) -> LoadError {
+    |reason| LoadError::Faulty { origin: origin.to_string(), reason }
 }

@@ -23,6 +23,12 @@ impl Field {
     pub const fn new(name: &'static str) -> Self {
         Self { name, key: key_of(name) }
     }
+
+    /// A handle for a name that is only known at run time, and that errors cannot show.
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Self {
+        Self { name: "", key: key_of(name) }
+    }
 }
 
 impl Serialize for Field {

@@ -13,6 +13,11 @@ impl AgentId {
     /// The sender of a message that was injected from outside the world.
     pub const OUTSIDE: Self = Self(u64::MAX);
 
+    #[doc(hidden)]
+    pub const fn of_number(number: u64) -> Self {
+        Self(number)
+    }
+
     /// The id as tables show it.
     pub const fn number(self) -> u64 {
         self.0

@@ -9,6 +9,18 @@ use serde::{Deserialize, Serialize};
 #[repr(transparent)]
 pub struct ItemId(pub(crate) u64);
 
+impl ItemId {
+    #[doc(hidden)]
+    pub const fn of_number(number: u64) -> Self {
+        Self(number)
+    }
+
+    #[doc(hidden)]
+    pub const fn number(self) -> u64 {
+        self.0
+    }
+}
+
 impl fmt::Display for ItemId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)

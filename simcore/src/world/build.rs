@@ -70,6 +70,10 @@ impl Description {
     pub fn build(mut self) -> Result<World, BuildError> {
         self.groups.sort_by(|a, b| a.name.cmp(&b.name));
         self.items.sort_by(|a, b| a.name.cmp(&b.name));
+        if self.has_scripts() {
+            // An interpreter runs one thread at a time, and only the caller's hears Ctrl-C or a debugger.
+            self.execution = self.execution.threads(1);
+        }
         let clock = self.clock()?;
         let communication = std::mem::take(&mut self.communication).into_instance();
         let communication = communication.map_err(|error| error.under("communication"))?;
@@ -115,6 +119,12 @@ impl Description {
         let item_starts = self.items.iter().map(|items| items.start.if_drawn_blindly()).collect();
         world.beginnings = Beginnings::of(&world, group_starts, item_starts);
         Ok(world)
+    }
+
+    fn has_scripts(&self) -> bool {
+        let roles = self.groups.iter().flat_map(|group| &group.roles);
+        let mut instances = roles.chain(&self.objective).chain(&self.observers).chain(&self.environment);
+        instances.any(|instance| instance.component().is_script())
     }
 
     fn clock(&self) -> Result<Clock, InputError> {

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::abi::{DueTimer, NO_SEAT, Seat};
-use crate::api::Newborn;
+use crate::api::{Agent, Context, Newborn};
 use crate::diagnostics::InputError;
 use crate::engine::Engine;
 use crate::engine::error::RunError;
@@ -11,7 +11,7 @@ use crate::engine::lifecycle::PendingBirth;
 use crate::engine::state::Named;
 use crate::engine::timers::TimerOrder;
 use crate::values::message::kind_of;
-use crate::values::{AgentId, Duration, Message, Time, Timer, UnknownAgent, Vec3};
+use crate::values::{AgentId, Duration, GroupId, Message, Time, Timer, UnknownAgent, Vec3};
 
 /// Why a request from outside was turned down. Unless a component failed, the world is as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -163,6 +163,23 @@ impl World {
     /// Ends a partition or a jam. False if it had already ended.
     pub fn lift(&mut self, fault: FaultId) -> bool {
         self.engine.faults.lift(fault, self.engine.state.space())
+    }
+
+    /// Shows `visit` what each working agent of a group would sense if it stepped now, in the order of their
+    /// ids. It must ask for no change.
+    #[doc(hidden)]
+    pub fn sense<A: Agent>(
+        &mut self,
+        group: &str,
+        params: &A::Params,
+        visit: impl FnMut(&Context<A>),
+    ) -> Result<(), RunError> {
+        self.check_failure()?;
+        let Engine { agents, state, .. } = &mut self.engine;
+        let Some(nth) = state.population().groups.iter().position(|known| *known.name == *group) else {
+            return Ok(());
+        };
+        agents.sense(state, GroupId(nth as u16), params, visit).map_err(|failure| failure.into_error(state))
     }
 
     /// Adds a fault to the schedule. Its time must not have passed.

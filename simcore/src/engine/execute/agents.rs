@@ -7,9 +7,11 @@ use super::call::Scope;
 use super::effects::{Effects, Failure, Requests};
 use super::parallel::{ChunkRunner, Phase};
 use super::pool::{Execution, Pool};
-use super::sequential;
 use super::singleton::ask_role;
+use super::whole_groups::{by_group, calls};
+use super::{overlay, sequential};
 use crate::abi::{CopyIndex, Hook, Notice, Row, Seat};
+use crate::api::{Agent, Context};
 use crate::engine::jagged::Jagged;
 use crate::engine::motion::Wishes;
 use crate::engine::network::Outbox;
@@ -21,11 +23,14 @@ pub(crate) struct AgentRunner {
     /// Each group's roles.
     roles: Vec<Vec<ComponentStorage>>,
     pool: Pool<WorkerBuffers>,
+    /// Whether any role must be given all of its group's agents in one call.
+    has_whole_groups: bool,
 }
 
 impl AgentRunner {
     pub fn new(roles: Vec<Vec<ComponentStorage>>, execution: Execution) -> Self {
-        Self { roles, pool: Pool::new(execution) }
+        let has_whole_groups = roles.iter().flatten().any(|role| role.component().takes_whole_group());
+        Self { roles, pool: Pool::new(execution), has_whole_groups }
     }
 
     /// By group.
@@ -57,10 +62,18 @@ impl AgentRunner {
         let mut drafts = state.take_drafts();
         let runner = ChunkRunner { state, roles: &self.roles, phase };
         let archived = state.population().archive.rows;
-        self.pool.each_chunk(&mut drafts[archived..], |worker, offset, drafts| {
-            // SAFETY: chunks do not overlap, and the roles are borrowed for the whole phase.
-            unsafe { runner.run_range(worker, Row::new(archived + offset), drafts) }
-        });
+        if self.has_whole_groups {
+            let rows = by_group(state, Row::range(archived..drafts.len()).collect());
+            for rows in calls(state, &self.roles, &rows) {
+                // SAFETY: no row appears twice, and the roles are borrowed for the whole phase.
+                unsafe { runner.run_scattered(self.pool.own_buffers(), rows, &mut drafts) }
+            }
+        } else {
+            self.pool.each_chunk(&mut drafts[archived..], |worker, offset, drafts| {
+                // SAFETY: chunks do not overlap, and the roles are borrowed for the whole phase.
+                unsafe { runner.run_range(worker, Row::new(archived + offset), drafts) }
+            });
+        }
         self.take_failure()?;
         let mut any_moved = false;
         self.for_each_effects(|effects| any_moved |= effects.any_moved);
@@ -74,10 +87,17 @@ impl AgentRunner {
     pub fn run_some(&mut self, state: &WorldState, rows: &mut [Row], phase: Phase) -> Result<(), Failure> {
         assert!(rows.is_sorted_by(|a, b| a < b));
         let runner = ChunkRunner { state, roles: &self.roles, phase };
-        self.pool.each_chunk(rows, |worker, offset, rows| {
-            // SAFETY: no row appears twice, and the roles are borrowed for the whole phase.
-            unsafe { runner.run_rows(worker, offset, rows) }
-        });
+        if self.has_whole_groups && matches!(phase, Phase::New | Phase::Tick { .. }) {
+            for rows in calls(state, &self.roles, &by_group(state, rows.to_vec())) {
+                // SAFETY: as below.
+                unsafe { runner.run_rows(self.pool.own_buffers(), 0, rows) }
+            }
+        } else {
+            self.pool.each_chunk(rows, |worker, offset, rows| {
+                // SAFETY: no row appears twice, and the roles are borrowed for the whole phase.
+                unsafe { runner.run_rows(worker, offset, rows) }
+            });
+        }
         self.take_failure()
     }
 
@@ -116,6 +136,18 @@ impl AgentRunner {
             }
         }
         Ok(())
+    }
+
+    /// Shows `visit` what each agent of a group would sense if it stepped now. It must ask for no change.
+    pub fn sense<A: Agent>(
+        &mut self,
+        state: &WorldState,
+        group: GroupId,
+        params: &A::Params,
+        visit: impl FnMut(&Context<A>),
+    ) -> Result<(), Failure> {
+        let role = &self.roles[group.index()][0];
+        overlay::sense(state, role, group, self.pool.own_buffers(), params, visit)
     }
 
     pub fn release_prepared(&mut self) {

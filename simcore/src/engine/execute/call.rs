@@ -7,7 +7,7 @@ use super::effects::Failure;
 use super::host_call::HostCall;
 use crate::abi::{Body, Call, CopyIndex, Cues, Hook, Member, Row, Scene, Seat};
 use crate::engine::state::WorldState;
-use crate::plugin::{ComponentStorage, Drafts, Invocation};
+use crate::plugin::{ComponentStorage, Drafts, Invocation, StandIn};
 use crate::values::{GroupId, Vec3};
 
 /// On whose behalf a component runs, which decides what it may see.
@@ -66,7 +66,7 @@ impl Caller<'_> {
     #[inline(always)]
     pub unsafe fn call(&mut self, role: &ComponentStorage, hook: Hook, cues: &Cues) -> Result<(), Failure> {
         // SAFETY: by the caller's promise.
-        unsafe { self.call_from(0, role, hook, cues) }.map_err(|(_, failure)| failure)
+        unsafe { self.call_from(0, role, hook, cues, None) }.map_err(|(_, failure)| failure)
     }
 
     /// Runs a hook for the drafts from this one on. An error tells the draft at which it stopped.
@@ -80,6 +80,7 @@ impl Caller<'_> {
         role: &ComponentStorage,
         hook: Hook,
         cues: &Cues,
+        stand_in: Option<StandIn>,
     ) -> Result<(), (usize, Failure)> {
         let has_failed = &Cell::new(false);
         let copy = self.scope.copy();
@@ -94,9 +95,10 @@ impl Caller<'_> {
             cause: None,
         };
         // SAFETY: by the caller's promise.
-        let outcome = unsafe { role.run(invocation, &mut self.drafts, &mut host_call) };
+        let outcome = unsafe { role.run(invocation, &mut self.drafts, &mut host_call, stand_in) };
         outcome.map_err(|draft| {
-            let seat = (!self.rows.is_empty()).then(|| self.drafts.bodies[draft].seat);
+            let is_of_one_agent = !self.rows.is_empty() && !role.component().takes_whole_group();
+            let seat = is_of_one_agent.then(|| self.drafts.bodies[draft].seat);
             (draft, Failure { seat, cause: host_call.into_cause() })
         })
     }

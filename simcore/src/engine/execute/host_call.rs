@@ -17,7 +17,7 @@ pub(super) struct HostCall<'a> {
     pub state: &'a WorldState,
     pub role: &'a ComponentStorage,
     pub scope: Scope,
-    /// The row of each draft; empty for a component that has no body.
+    /// The row of each draft, ascending; empty for a component that has no body.
     pub rows: &'a [Row],
     pub buffers: &'a mut CallBuffers,
     /// Tells the component that there is a `cause`.
@@ -42,6 +42,16 @@ impl HostCall<'_> {
             parameter: parameter.into(),
             message: message.into(),
         });
+    }
+
+    /// A script's reason holds its traceback, which is worth having beside the host's own.
+    #[cold]
+    pub fn add_traceback(&mut self, reason: &str) {
+        if let Some(Cause::Component { message, .. }) = &mut self.cause
+            && let Some(line_end) = reason.find('\n')
+        {
+            *message += &reason[line_end..];
+        }
     }
 
     /// Fails the call for something that the component has asked.
@@ -161,8 +171,9 @@ impl HostCall<'_> {
     /// The text that a draft has set in this call, if it has.
     pub fn drafted_text(&self, seat: Seat, key: u64) -> Option<&str> {
         let rows = &self.state.population().rows;
-        let is_of_this_call =
-            |write: &&TextWrite| rows.get(write.seat.index()).is_none_or(|row| self.rows.contains(row));
+        let is_of_this_call = |write: &&TextWrite| {
+            rows.get(write.seat.index()).is_none_or(|row| self.rows.binary_search(row).is_ok())
+        };
         // Writes by this call's agents are the newest, so the search ends soon.
         let mut writes = self.buffers.effects.texts.iter().rev().take_while(is_of_this_call);
         writes.find(|write| write.seat == seat && write.key == key).map(|write| &*write.text)

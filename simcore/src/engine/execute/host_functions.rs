@@ -22,6 +22,9 @@ host_functions! {
     Host for HostCall<'_>;
 
     fn fail(call, trouble: Trouble, parameter: Text, message: Text) {
+        if call.role.component().is_script() {
+            call.add_traceback(&message.text());
+        }
         call.report(trouble, &parameter.text(), &message.text());
     }
 

@@ -18,6 +18,7 @@ mod pool;
 mod robot_call;
 mod sequential;
 mod singleton;
+mod whole_groups;
 
 pub(crate) use agents::AgentRunner;
 pub(crate) use call::Scope;

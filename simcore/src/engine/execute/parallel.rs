@@ -80,12 +80,31 @@ impl ChunkRunner<'_> {
     #[inline]
     pub unsafe fn run_rows(&self, worker: &mut WorkerBuffers, offset: usize, rows: &[Row]) {
         let mut drafts = std::mem::take(&mut worker.drafts);
+        self.gather(worker, rows, &mut drafts);
+        self.run(worker, offset, &mut drafts, true);
+        worker.drafts = drafts;
+    }
+
+    /// Runs the agents in these rows, and leaves their new bodies in those rows of `drafts`.
+    ///
+    /// # Safety
+    /// As for [`Self::run_rows`].
+    pub unsafe fn run_scattered(&self, worker: &mut WorkerBuffers, rows: &[Row], drafts: &mut [Body]) {
+        let mut gathered = std::mem::take(&mut worker.drafts);
+        self.gather(worker, rows, &mut gathered);
+        self.run(worker, 0, &mut gathered, false);
+        for (&row, &draft) in rows.iter().zip(&gathered) {
+            drafts[row] = draft;
+        }
+        worker.drafts = gathered;
+    }
+
+    #[inline]
+    fn gather(&self, worker: &mut WorkerBuffers, rows: &[Row], drafts: &mut Vec<Body>) {
         worker.rows.clear();
         worker.rows.extend(rows.iter().copied());
         drafts.clear();
         drafts.extend(rows.iter().map(|&row| self.state.population().bodies[row]));
-        self.run(worker, offset, &mut drafts, true);
-        worker.drafts = drafts;
     }
 
     #[inline]
@@ -239,9 +258,14 @@ impl GroupChunk<'_> {
             }
             // SAFETY: the role is of the drafts' group, and their members are this chunk's alone. An agent
             // lacks a state only until `new`, or after that has failed and the world has stopped.
-            let Err((culprit, failure)) = (unsafe { caller.call_from(first_draft, role, hook, cues) }) else {
+            let Err((culprit, failure)) = (unsafe { caller.call_from(first_draft, role, hook, cues, None) })
+            else {
                 return;
             };
+            if failure.seat.is_none() {
+                // The whole group has failed, and some of it may have no state.
+                caller.drafts.bodies.iter_mut().for_each(|body| body.flags |= Body::DEAD);
+            }
             caller.buffers.effects.failure = Some(failure);
             first_draft = culprit + 1;
         }

@@ -38,6 +38,9 @@ pub(crate) struct Invocation<'a> {
     pub has_failed: &'a Cell<bool>,
 }
 
+/// Takes a call in the place of the component's own code, and says whether it has succeeded.
+pub(crate) type StandIn<'a> = &'a mut dyn FnMut(&Call) -> bool;
+
 impl ComponentStorage {
     /// Runs a hook for the drafts. An error is the index of the one that failed.
     ///
@@ -51,6 +54,7 @@ impl ComponentStorage {
         Invocation { hook, scene, cues, copy, first_draft, has_failed }: Invocation,
         drafts: &mut Drafts,
         session: &mut S,
+        stand_in: Option<StandIn>,
     ) -> Result<(), usize> {
         let count = drafts.bodies.len();
         let is_ready = |member| self.has_state(member) == (hook != Hook::NEW);
@@ -89,8 +93,11 @@ impl ComponentStorage {
             copy,
             prepared: Slice::new(&self.prepared),
         };
-        // SAFETY: the instance and the states belong to this table, and the caller vouches for the members.
-        let succeeded = unsafe { (self.component().table.run)(self.instance.pointer, &call) };
+        let succeeded = match stand_in {
+            Some(stand_in) => stand_in(&call),
+            // SAFETY: the instance and the states belong to this table, and the caller vouches for the members.
+            None => unsafe { (self.component().table.run)(self.instance.pointer, &call) },
+        };
         let cursor = call.cursor.get().min(count - 1).max(first_draft);
 
         if hook == Hook::NEW {

@@ -200,6 +200,9 @@ impl ComponentStorage {
 
     /// Adds a member as this version of the component saved it.
     pub fn restore(&mut self, random: Random, bytes: &[u8]) -> Result<(), String> {
+        if self.component().is_script() {
+            return self.migrate(random, self.description().state_version, bytes);
+        }
         let member = self.add_member_with(random);
         self.load_state(member, bytes)?;
         // A plugin's `load` may pass over bytes that it has no field for. Saving again shows that.
