@@ -18,7 +18,7 @@ use crate::tables::Format;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
-    /// Load a plugin: a shared library, or a crate folder (repeatable)
+    /// Load a plugin: a shared library, a crate folder or a Python file (repeatable)
     #[arg(long, global = true, value_name = "PATH")]
     pub plugin: Vec<PathBuf>,
     #[command(flatten)]
@@ -64,7 +64,7 @@ pub enum Command {
         /// The component to describe
         name: Option<String>,
     },
-    /// Make a plugin crate with an algorithm, a scenario and a test
+    /// Make a plugin in Rust or Python, with an algorithm, a scenario and a test
     New(NewArguments),
     /// Print the JSON Schema of scenarios, for completion in editors
     Schema {
@@ -76,6 +76,20 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+impl Command {
+    /// The scenario that it runs, if it runs one.
+    pub fn scenario_mut(&mut self) -> Option<&mut ScenarioArguments> {
+        match self {
+            Self::Run(RunArguments { scenario, .. })
+            | Self::Sweep(SweepArguments { experiment: ExperimentArguments { scenario, .. }, .. })
+            | Self::Threshold(ExperimentArguments { scenario, .. })
+            | Self::Tune(ExperimentArguments { scenario, .. })
+            | Self::Check(CheckArguments { scenario, .. }) => Some(scenario),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -126,6 +140,9 @@ pub struct NewArguments {
     /// published version [default: the one that this program was built from]
     #[arg(long, value_name = "SOURCE")]
     pub simcore: Option<String>,
+    /// Write it in Python, for the package `dunlin-sim`
+    #[arg(long, conflicts_with = "simcore")]
+    pub python: bool,
 }
 
 #[derive(Args)]
@@ -180,7 +197,7 @@ pub struct ExperimentArguments {
 impl From<ResumeArguments> for ExperimentArguments {
     fn from(ResumeArguments { folder, changes, .. }: ResumeArguments) -> Self {
         Self {
-            scenario: ScenarioArguments { scenario: folder, changes },
+            scenario: ScenarioArguments { scenario: folder, values: None, changes },
             out: None,
             retry_failed: false,
             recheck: false,
@@ -237,6 +254,9 @@ impl FromStr for Shard {
 pub struct ScenarioArguments {
     /// The scenario's YAML file
     pub scenario: PathBuf,
+    /// What a calling program gives in place of that file's text.
+    #[arg(skip)]
+    pub values: Option<serde_json::Value>,
     #[command(flatten)]
     pub changes: Changes,
 }
@@ -262,7 +282,10 @@ fn split_change(change: &str) -> Result<(String, String), &'static str> {
 impl ScenarioArguments {
     /// The scenario with the command line's changes.
     pub fn open(&self) -> Result<Scenario, Failure> {
-        self.changes.apply(&self.scenario)
+        match &self.values {
+            Some(values) => self.changes.apply_to(Scenario::from_values(values.clone(), &self.scenario)),
+            None => self.changes.apply(&self.scenario),
+        }
     }
 }
 

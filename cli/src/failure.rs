@@ -4,13 +4,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
-use serde_json::json;
+use serde_json::{Value, json};
 use simcore::scenario::ScenarioError;
-use simcore::{FileError, RunError};
+use simcore::{Excerpt, FileError, RunError};
 
 use crate::output::{self, Output};
 
+/// Why a command has not succeeded.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its variant and fields mean")]
 pub enum Failure {
     #[error(transparent)]
     File(#[from] FileError),
@@ -50,20 +52,46 @@ const BAD_INPUT: u8 = 2;
 pub const INTERRUPTED: u8 = 130;
 
 impl Failure {
+    /// Bad input that has no line to show.
     pub fn input(problem: impl ToString) -> Self {
         Self::Input(problem.to_string())
     }
 
-    pub fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
+    pub(crate) fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
         |error| Self::input(format!("cannot read {}: {error}", path.display()))
     }
 
-    pub fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
+    pub(crate) fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self {
         |error| Self::Write { path: path.into(), source: error.into() }
     }
 
+    /// All that is known of it, for a program that calls the command as a function.
+    pub fn facts(&self) -> Value {
+        match self {
+            Self::File(error) => match error.excerpt() {
+                Some(Excerpt { origin, line, text, .. }) => json!({
+                    "kind": "input", "message": error.message(), "file": origin, "line": line, "text": text,
+                }),
+                None => json!({ "kind": "input", "message": error.message() }),
+            },
+            Self::Input(message) => json!({ "kind": "input", "message": message }),
+            Self::Run(
+                error @ (RunError::Failed { component, agent, at, .. }
+                | RunError::Panic { component, agent, at, .. }),
+            ) => json!({
+                "kind": "run", "message": error.to_string(), "component": component, "agent": agent, "tick": at.tick,
+            }),
+            Self::Run(error) => json!({ "kind": "run", "message": error.to_string() }),
+            Self::Reported => json!({ "kind": "reported" }),
+            Self::Interrupted => json!({ "kind": "interrupted" }),
+            Self::Write { .. } | Self::System(_) | Self::External(_) => {
+                json!({ "kind": "system", "message": self.to_string() })
+            }
+        }
+    }
+
     /// Prints it, unless the output has said it already, and returns the exit status.
-    pub fn report(self, output: Output) -> u8 {
+    pub(crate) fn report(self, output: Output) -> u8 {
         let status = match self {
             Self::Interrupted => return INTERRUPTED,
             Self::Reported => return FAILED,

@@ -1,5 +1,6 @@
 //! Ctrl-C, and the other signals that ask a command to stop.
 
+use std::cell::Cell;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,9 +9,24 @@ use crate::failure::INTERRUPTED;
 
 static INTERRUPT: AtomicBool = AtomicBool::new(false);
 
+thread_local! {
+    static POLL: Cell<Option<fn() -> bool>> = const { Cell::new(None) };
+}
+
+/// Does some work for a program that handles signals itself, if it gives a way to ask about them.
+pub fn polling<T>(is_interrupted: Option<fn() -> bool>, work: impl FnOnce() -> T) -> T {
+    let outer = POLL.replace(is_interrupted);
+    let outcome = work();
+    POLL.set(outer);
+    outcome
+}
+
 /// From now on the first signal asks the command to stop. A second ends one that is stuck, after
 /// `save_work` has run.
 pub fn catch_interrupts(save_work: impl Fn() + Send + Sync + 'static) -> io::Result<()> {
+    if POLL.get().is_some() {
+        return Ok(());
+    }
     let on_signal = Arc::new(move || {
         if INTERRUPT.swap(true, Ordering::Relaxed) {
             save_work();
@@ -23,7 +39,7 @@ pub fn catch_interrupts(save_work: impl Fn() + Send + Sync + 'static) -> io::Res
 }
 
 pub fn is_interrupted() -> bool {
-    INTERRUPT.load(Ordering::Relaxed)
+    POLL.get().map_or_else(|| INTERRUPT.load(Ordering::Relaxed), |poll| poll())
 }
 
 /// A signal that the caller has set to be ignored, as `nohup` does, stays so.

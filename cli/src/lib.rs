@@ -2,6 +2,8 @@
 
 mod arguments;
 mod commands;
+#[doc(hidden)]
+pub mod embedding;
 mod executable;
 mod failure;
 mod files;
@@ -38,7 +40,7 @@ fn parse_and_run(arguments: Vec<OsString>) -> u8 {
             return usage.exit_code() as u8;
         }
     };
-    match commands::dispatch(command, &plugin, output) {
+    match plugins::registry(&plugin).and_then(|registry| commands::dispatch(command, registry, output)) {
         Ok(()) => failure::SUCCESS,
         Err(failure) => failure.report(output),
     }

@@ -18,7 +18,7 @@ pub fn root() -> &'static Path {
 pub fn binary() -> &'static Path {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "--workspace", "--bins", "--message-format=json-render-diagnostics"]);
+        cargo.args(["build", "--quiet", "--bins", "--message-format=json-render-diagnostics"]);
         cargo.args((!cfg!(debug_assertions)).then_some("--release"));
         let built = cargo.current_dir(root()).stderr(Stdio::inherit()).output().expect("cargo runs");
         let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();

@@ -130,7 +130,7 @@ fn two_crates_of_one_name_in_a_shared_target_folder_are_built_apart() {
 #[test]
 fn new_overwrites_nothing_and_can_point_at_another_simcore() {
     let folder = Folder::with("");
-    folder.dunlin(&["new", "s.yaml"]).assert_fails(2, &["cannot name a crate"]);
+    folder.dunlin(&["new", "s.yaml"]).assert_fails(2, &["cannot name a plugin"]);
     folder.dunlin(&["new", "a", "--simcore", "."]).assert_fails(2, &["no checkout"]);
     folder.json(&["new", "a", "--simcore", "file:///some/\"place#abc"]);
     assert_says(

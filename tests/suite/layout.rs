@@ -34,6 +34,7 @@ const CLI_LAYERS: &[&[&str]] = &[
     &["arguments"],
     &["results"],
     &["commands"],
+    &["embedding"],
 ];
 
 fn entries(folder: &Path) -> Vec<PathBuf> {

@@ -11,16 +11,16 @@ mod schema;
 mod validate;
 mod view;
 
-use std::path::PathBuf;
+use simcore::Registry;
+
+pub use view::describe_space;
 
 use crate::arguments::Command;
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::{plugins, results};
+use crate::results;
 
-/// `plugin_paths` are those of `--plugin`.
-pub fn dispatch(command: Command, plugin_paths: &[PathBuf], output: Output) -> Result<(), Failure> {
-    let registry = plugins::registry(plugin_paths)?;
+pub fn dispatch(command: Command, registry: Registry, output: Output) -> Result<(), Failure> {
     match command {
         Command::Run(arguments) => run::run(&arguments, &registry, output),
         Command::Resume(arguments) if results::is_of_sweep(&arguments.folder) && arguments.from.is_none() => {

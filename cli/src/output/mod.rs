@@ -2,6 +2,7 @@
 
 mod progress;
 mod text;
+mod transcript;
 
 use std::io::{self, Write};
 
@@ -11,6 +12,7 @@ use serde::Serialize;
 
 pub use progress::Progress;
 pub use text::{command_line, counted, labelled_rows, moment, place, rounded};
+pub use transcript::Transcript;
 
 #[derive(Args, Clone, Copy)]
 pub struct Output {
@@ -25,6 +27,15 @@ pub struct Output {
 impl Output {
     /// Prints a command's result in the form that was asked for.
     pub fn result(self, value: &impl Serialize, in_words: impl FnOnce() -> String) -> io::Result<()> {
+        if Transcript::is_kept() {
+            let result = serde_json::to_value(value)?;
+            let text = in_words();
+            Transcript::add(|kept| {
+                kept.result = result;
+                kept.text = text;
+            });
+            return Ok(());
+        }
         let text = match self {
             Self { json: true, .. } => serde_json::to_string_pretty(value)?,
             Self { quiet: true, .. } => return Ok(()),
@@ -40,6 +51,9 @@ impl Output {
     pub fn warn(self, warnings: &[String]) {
         if self.quiet {
             return;
+        }
+        if Transcript::is_kept() {
+            return Transcript::add(|kept| kept.warnings.extend_from_slice(warnings));
         }
         for warning in warnings {
             print_diagnostic(Group::with_title(Level::WARNING.primary_title(warning)));

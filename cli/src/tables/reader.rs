@@ -93,6 +93,11 @@ impl Record {
         self.heading.columns.iter().zip(&self.values)
     }
 
+    /// Its values as they were before they were written.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(unescape_formula)
+    }
+
     /// Empty if there is no such column.
     pub fn text(&self, column: &str) -> &str {
         self.fields()

@@ -78,7 +78,9 @@ struct Process {
 
 impl Process {
     fn start(command: &str) -> io::Result<Self> {
-        let mut child = Command::new(executable::path()?)
+        let (program, first_arguments) = executable::command()?;
+        let mut child = Command::new(program)
+            .args(first_arguments)
             .arg(command)
             .env_remove(SEARCH_PATH)
             .stdin(Stdio::piped())

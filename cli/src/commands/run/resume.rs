@@ -3,7 +3,7 @@
 use std::env::consts::DLL_SUFFIX;
 use std::path::Path;
 
-use simcore::internal::for_each_path;
+use simcore::internal::{for_each_path, is_script};
 use simcore::scenario::{Run, Scenario, ScenarioError};
 use simcore::{Checkpoint, CheckpointError, Registry};
 
@@ -59,7 +59,8 @@ fn other_build(earlier: &Manifest, now: &Manifest) -> Option<String> {
         ));
     }
     let is_unused = |hash: String| !now.copies.values().any(|used| *used == hash);
-    let mut libraries = earlier.files.keys().filter(|path| path.ends_with(DLL_SUFFIX));
+    let mut libraries =
+        earlier.files.keys().filter(|path| path.ends_with(DLL_SUFFIX) || is_script(path.as_ref()));
     let rebuilt = libraries.find(|path| hash_of(path.as_ref()).is_ok_and(is_unused))?;
     Some(format!(
         "{rebuilt} is now another build; the run goes on with its own copy, unless --plugin names that one"

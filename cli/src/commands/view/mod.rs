@@ -16,6 +16,8 @@ use std::path::Path;
 use serde_json::json;
 use simcore::Registry;
 
+pub use space::describe as describe_space;
+
 use crate::arguments::{Changes, RunArguments, ViewArguments};
 use crate::failure::Failure;
 use crate::output::{Output, counted};

@@ -16,7 +16,11 @@ use crate::output::Output;
 use crate::results::{SLURM_JOB, SLURM_RUNS, SLURM_SCRIPT, VERSION, read_json};
 
 /// Everything that varies comes as an argument, so no name is ever read as code.
-const SCRIPT: &str = "#!/bin/sh\nexec \"$1\" sweep-share . \"$SLURM_ARRAY_TASK_ID/$2\"\n";
+const SCRIPT: &str = r#"#!/bin/sh
+program=$1 tasks=$2
+shift 2
+exec "$program" "$@" sweep-share . "$SLURM_ARRAY_TASK_ID/$tasks"
+"#;
 const TASKS_BY_DEFAULT: u32 = 100;
 
 #[derive(Clone)]
@@ -216,7 +220,8 @@ pub fn submit(
     sbatch.args(["--job-name=dunlin", &format!("--output={logs}"), &format!("--cpus-per-task={threads}")]);
     sbatch.args(&options.passed_on);
     sbatch.args(["--parsable", &format!("--array=0-{}{throttle}", tasks - 1), "--chdir"]).arg(folder);
-    sbatch.arg(&script).arg(executable::path()?).arg(tasks.to_string());
+    let (program, first_arguments) = executable::command()?;
+    sbatch.arg(&script).arg(program).arg(tasks.to_string()).args(first_arguments);
     // With --wait, sbatch passes on the status of a task, after it has printed the job.
     let job = match run(&mut sbatch)? {
         (_, printed) if let Some(job) = Job::parse(&printed) => job,

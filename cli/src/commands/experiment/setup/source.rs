@@ -93,7 +93,7 @@ impl Source {
     /// The experiment as its folder holds it, with the folder's copies of its files and plugins.
     fn of_folder(
         section: &str,
-        ScenarioArguments { scenario: folder, changes }: &ScenarioArguments,
+        ScenarioArguments { scenario: folder, changes, .. }: &ScenarioArguments,
     ) -> Result<Self, Failure> {
         let stored = is_of_sweep(folder).then(|| Plan::read(folder)).transpose()?;
         let Some(plan) = stored.filter(|plan| plan.experiment.section() == section) else {
