@@ -1,0 +1,16 @@
+"""Checks the arrays that users give."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def shaped(values: ArrayLike, shape: tuple[int, ...], dtype: type[np.generic], title: str) -> NDArray[Any]:
+    """The values in one block, as this type. Nothing is broadcast, and no fraction is cut off."""
+    array = np.asarray(values)
+    if array.shape != shape:
+        raise ValueError(f"{title} must have the shape {shape}, not {array.shape}")
+    if not np.can_cast(array.dtype, dtype, "same_kind"):
+        raise TypeError(f"{title} must be of the type {np.dtype(dtype)}, not {array.dtype}")
+    return np.ascontiguousarray(array, dtype)

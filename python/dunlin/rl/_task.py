@@ -1,0 +1,176 @@
+"""What both forms of the environment share: the worlds, their spaces, actions and rewards."""
+
+import json
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+from dunlin import _native
+from dunlin._command import PathLike, Scenario, request, warn
+from dunlin._shapes import shaped
+from dunlin.errors import ContextError, ScenarioError
+from dunlin.rl._state import State
+
+Function = Callable[[State], ArrayLike]
+
+# How a world stands after a step, if it does not go on.
+TERMINATED = 1
+TRUNCATED = 2
+
+
+@dataclass(frozen=True)
+class gain:
+    """A reward that is the rise of a score over the step, as in `gain(lambda state: state.metric("coverage"))`."""
+
+    score: Function
+
+
+class Options(TypedDict, total=False):
+    reward: Function | gain
+    """For each world, or each world and learner. By default it is 1 on the step that meets the objective."""
+    observe: Function
+    """A row for each world and learner, in place of what the sensors give."""
+    action: Literal["velocity", "drive", "direction"]
+    """Numbers from -1 to 1 for each axis, or for the speed and turn rate, or one of rest, +x, -x, +y and so on."""
+    speed: float
+    """What an action of 1 stands for. The default is the group's `max_speed`, or else 1."""
+    turn_rate: float
+    """The same in radians a second. The default is π."""
+    neighbours: int
+    """How many of the nearest are in an observation. The default is all that there are, up to 8."""
+    items: int
+    """The same for items."""
+    attributes: Sequence[str]
+    """Those of the learner's own that end an observation, such as what another role has heard by radio."""
+    set: Mapping[str, Any]
+    plugins: Sequence[PathLike | type]
+
+
+class Task:
+    def __init__(self, scenario: Scenario, group: str, worlds: int, threads: int, options: Options) -> None:
+        if unknown := options.keys() - Options.__annotations__:
+            raise TypeError(f"got an unexpected keyword argument {unknown.pop()!r}")
+        self.action = options.get("action", "velocity")
+        if self.action not in ("velocity", "drive", "direction"):
+            raise ScenarioError(f"`action` is `velocity`, `drive` or `direction`, and not {self.action!r}")
+        nearest = [options.get("neighbours"), options.get("items")]
+        if worlds < 1 or threads < 1 or not all(0 <= (count or 0) <= 1000 for count in nearest):
+            raise ScenarioError(
+                "`worlds` and `threads` are at least 1, and `neighbours` and `items` 0 to 1,000"
+            )
+        asked = request("run", scenario, {"set": options.get("set"), "plugins": options.get("plugins", ())})
+        attributes = list(options.get("attributes", ()))
+        self._worlds = _native.Worlds(asked, group, self.action == "drive", nearest, attributes, threads)
+        facts = json.loads(self._worlds.facts)
+        self._facts = facts | {"group": group, "groups": dict(facts["groups"]), "items": dict(facts["items"])}
+        warn(facts["warnings"])
+        if "reward" not in options and not facts["has_objective"]:
+            raise ScenarioError("the scenario has no objective, so the environment needs a `reward`")
+        self._reward = options.get("reward", gain(State.objective_met))
+        self._observe = options.get("observe")
+        self.names: list[str] = facts["names"]
+        self.observation_names: list[str] = [] if self._observe else facts["observation_names"]
+        self.first_seed: int = facts["seed"]
+        self.shape = (worlds, len(self.names))
+
+        speed = options.get("speed", facts["max_speed"] or 1.0)
+        axes = facts["dimensions"]
+        turn_rate = options.get("turn_rate", math.pi)
+        if not math.isfinite(speed + turn_rate):
+            raise ScenarioError("`speed` and `turn_rate` must be finite")
+        self._scale = np.array([speed, turn_rate] if self.action == "drive" else [speed] * axes, float)
+        self._directions = speed * np.vstack([np.zeros(axes), np.kron(np.eye(axes), [[1], [-1]])])
+        self._state: State | None = None
+        self.width = len(facts["observation_names"])
+        if self._observe:
+            self.reset(dict.fromkeys(range(worlds), self.first_seed))
+            self.width = np.shape(self._observe(self.state))[-1]
+
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            raise ContextError("the environment needs a `reset` first")
+        return self._state
+
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Box(-np.inf, np.inf, (self.width,), np.float32)
+
+    def action_space(self) -> spaces.Space[Any]:
+        if self.action == "direction":
+            return spaces.Discrete(len(self._directions))
+        return spaces.Box(-1, 1, self._scale.shape, np.float32)
+
+    def observations(self) -> NDArray[np.float32]:
+        if self._observe is None:
+            return self.state.sensed
+        rows = shaped(self._observe(self.state), (*self.shape, self.width), np.float32, "the observations")
+        return np.where(self.state.active[..., None], rows, np.float32(0))
+
+    def reset(self, seeds: Mapping[int, int]) -> None:
+        """Starts these worlds afresh, which ascend."""
+        if not all(0 <= seed < 2**64 for seed in seeds.values()):
+            raise ScenarioError("a seed is from 0 to 2^64 - 1")
+        sensed, active, _ = self._worlds.reset(list(seeds.items()))
+        if len(seeds) < self.shape[0]:
+            all_sensed = self.state.sensed.copy()
+            all_active = self.state.active.copy()
+            all_sensed[list(seeds)] = sensed
+            all_active[list(seeds)] = active
+            sensed, active = all_sensed, all_active
+        self._move_on(sensed, active, None)
+        if isinstance(self._reward, gain):
+            self._score = self._evaluate(self._reward.score)
+
+    def step(self, actions: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
+        """Returns the rewards, and how each world stands."""
+        was_active = self.state.active
+        actions, commands = self._commands(actions)
+        sensed, active, endings = self._worlds.step(commands)
+        # One whose battery has been empty stays out.
+        self._move_on(sensed, active & was_active, actions)
+        if isinstance(self._reward, gain):
+            score = self._evaluate(self._reward.score)
+            rewards = score - self._score
+            self._score = score
+        else:
+            rewards = self._evaluate(self._reward)
+        is_finite = np.isfinite(rewards)
+        if not is_finite.all():
+            for world, agent in np.argwhere(self.state.active & ~is_finite)[:1]:
+                raise ValueError(
+                    f"the reward of {self.names[agent]} at tick {self.state.ticks()[world]} is "
+                    f"{rewards[world, agent]}; the dead are at NaN, which np.nanmin and np.nansum pass over"
+                )
+        return np.where(was_active & is_finite, rewards, 0.0), endings
+
+    def _move_on(self, sensed: NDArray[np.float32], active: NDArray[np.bool], actions: Any) -> None:
+        if self._state is not None:
+            self._state._expire()
+        self._state = State(self._worlds, self._facts, sensed, active, actions)
+
+    def _commands(self, given: ArrayLike) -> tuple[NDArray[Any], NDArray[np.float64]]:
+        """The actions within their space, and the velocities or drives that they stand for."""
+        if self.action == "direction":
+            actions = shaped(given, self.shape, np.int64, "the actions")
+            if not 0 <= actions.min() <= actions.max() < len(self._directions):
+                raise ValueError(f"an action must be from 0 to {len(self._directions) - 1}")
+            return actions, self._directions[actions]
+        actions = shaped(given, (*self.shape, len(self._scale)), np.float64, "the actions")
+        if not np.isfinite(actions).all():
+            world, agent, _ = np.argwhere(~np.isfinite(actions))[0]
+            raise ValueError(
+                f"the action of {self.names[agent]} is {actions[world, agent]}, which is not finite"
+            )
+        actions = actions.clip(-1, 1)
+        return actions, actions * self._scale
+
+    def _evaluate(self, function: Function) -> NDArray[np.float64]:
+        values = np.asarray(function(self.state))
+        if values.shape == self.shape[:1]:
+            values = values[:, None].repeat(self.shape[1], axis=1)
+        return shaped(values, self.shape, np.float64, "the rewards, unless there is one for each world,")
