@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from dunlin._results import Run
 
 _WALL = "#555b66"
-_ZONE = "#d9e8d3"
+_ZONE = "#5a9e4b"
 _ITEM_COLOURS = ["#2ca02c", "#8c564b", "#bcbd22", "#e377c2"]
 _GROUP_COLOURS = ["#1f77b4", "#ff7f0e", "#9467bd", "#17becf", "#d62728", "#7f7f7f"]
 # A name with a dollar sign in it is no formula.
@@ -142,7 +142,7 @@ class Drawing:
         space = self._space
         for zone in space["zones"]:
             outline = _outline(zone["rings"])
-            ax.add_patch(PathPatch(outline, color=_ZONE, zorder=0))
+            ax.add_patch(PathPatch(outline, color=_ZONE, alpha=0.25, zorder=1.5))
             box = outline.get_extents()
             ax.annotate(zone["name"], (box.x0, box.y1), (0, 2), textcoords="offset points", fontsize="small")
         for obstacle in space["obstacles"]:
@@ -158,9 +158,8 @@ class Drawing:
             ax.scatter(places[:, 0], places[:, 1], s=4, color="#c4c8cf", zorder=1)
             ax.set(xticks=[], yticks=[])
         else:
-            margin = 0.5 if space["kind"] == "grid" else 0
-            low = np.array(space["min"]) - margin
-            high = np.array(space["max"]) + margin
+            low = space["min"]
+            high = space["max"]
             ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="x", ylabel="y")
         ax.set_aspect("equal")
         ax.set_autoscale_on(bool(graph))
@@ -171,9 +170,6 @@ class Drawing:
         bits = np.unpackbits(np.frombuffer(base64.b64decode(raster["walls"]), np.uint8), bitorder="little")
         walls = np.ma.masked_equal(bits[: rows * columns].reshape(rows, columns), 0)
         placing = Affine2D.from_values(*raster["along"][:2], *raster["up"][:2], *raster["origin"][:2])
-        if self._space["kind"] == "grid":
-            # A cell's place is its middle.
-            placing = placing.translate(-0.5, -0.5)
         ax.imshow(
             walls,
             cmap=ListedColormap([_WALL]),
@@ -199,7 +195,9 @@ class Drawing:
             keys.append(key("disconnected", "x", "black"))
         if keys:
             labels = [str(key.get_label()) for key in keys]
-            ax.legend(keys, labels, loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=5, frameon=False)
+            # The padding, in lines of text, clears the labels of the axis.
+            below: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 3.2}
+            ax.legend(keys, labels, ncols=5, frameon=False, **below)
         if self._field:
             # A cell with no row is 0.
             self._field_scale = self._scale(
@@ -250,9 +248,8 @@ class Drawing:
         }
         if self._space["graph"]:
             return self._scatter(ax, cells, s=80, c=cells[field], **colours)
-        margin = 0.5 if self._space["kind"] == "grid" else 0
-        low = np.array(self._space["min"][:2]) - margin
-        counts = np.ceil((np.array(self._space["max"][:2]) + margin - low) / self._cell_side).astype(int)
+        low = np.array(self._space["min"][:2])
+        counts = np.ceil((np.array(self._space["max"][:2]) - low) / self._cell_side).astype(int)
         columns, rows = ((self._places(cells) - low) // self._cell_side).astype(int).clip(0, counts - 1).T
         image = np.full(counts[::-1], np.nan)
         # Of a solid space's layers, the greatest value shows.

@@ -1,7 +1,7 @@
 """A component's `Params`: their JSON Schema, against which Rust checks a scenario, and their object."""
 
 import dataclasses
-import math
+import json
 import typing
 from collections.abc import Callable
 from enum import Enum
@@ -100,8 +100,7 @@ def _record(cls: Any, place: str) -> Form:
         default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
         if default is dataclasses.MISSING:
             required.append(field.name)
-        elif not isinstance(default, float) or math.isfinite(default):
-            # A scenario has no infinity, so such a default is left to the dataclass.
+        elif _can_be_written(default):
             schema["default"] = _as_json(default)
         properties[field.name] = schema
     return Form(
@@ -116,6 +115,15 @@ def _with_keywords(schema: dict[str, Any], keywords: dict[str, Any]) -> dict[str
         return schema | keywords
     some, none = schema["anyOf"]
     return keywords | {"anyOf": [some | keywords, none]}
+
+
+def _can_be_written(default: Any) -> bool:
+    """A scenario has no infinity, so a default with one is left to the dataclass."""
+    try:
+        json.dumps(_as_json(default), allow_nan=False)
+    except (ValueError, TypeError):
+        return False
+    return True
 
 
 def _as_json(value: Any) -> Any:

@@ -11,6 +11,11 @@ def shaped(values: ArrayLike, shape: tuple[int, ...], dtype: type[np.generic], t
     array = np.asarray(values)
     if array.shape != shape:
         raise ValueError(f"{title} must have the shape {shape}, not {array.shape}")
-    if not np.can_cast(array.dtype, dtype, "same_kind"):
+    if array.dtype != dtype and not np.can_cast(array.dtype, dtype, "same_kind"):
         raise TypeError(f"{title} must be of the type {np.dtype(dtype)}, not {array.dtype}")
     return np.ascontiguousarray(array, dtype)
+
+
+def is_finite(values: NDArray[np.float64]) -> bool:
+    """On a small array, this takes a third as long as `all` does."""
+    return bool(np.count_nonzero(np.isfinite(values)) == values.size)

@@ -142,7 +142,12 @@ impl Members {
 
 #[inline]
 fn write(vector: Vec3, row: &mut [f64]) {
-    row.iter_mut().zip(vector.to_array()).for_each(|(slot, number)| *slot = number);
+    // A copy of a length that varies would be a call to `memcpy`.
+    row[0] = vector.x;
+    row[1] = vector.y;
+    if let Some(z) = row.get_mut(2) {
+        *z = vector.z;
+    }
 }
 
 #[inline]

@@ -113,6 +113,7 @@ pub mod internal {
     pub use crate::files::{SetMember, sync_folder, write_atomically};
     pub use crate::guest::{caught, give_up};
     pub use crate::plugin::{Configured, Interpreter, Script, ScriptFacts, is_script, library_set};
+    pub use crate::scenario::blueprint::Blueprint;
     pub use crate::scenario::experiment::{
         Change, Criterion, Experiment, Goal, Measurable, Measure, OverTime, Range, SECTIONS, Sweep,
         Threshold, Titles, Tune, VARIANT, Variant,

@@ -24,7 +24,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
         self.render_mode = None
         self._task = task
         self._next_seed = task.first_seed
-        self._rows = {name: row for row, name in enumerate(task.names)}
+        self._names = dict.fromkeys(task.names).keys()
         self.possible_agents = list(task.names)
         self.agents = []
         self.observation_names = task.observation_names
@@ -47,42 +47,51 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
         seed = self._next_seed if seed is None else seed
         self._task.reset({0: seed})
         self._next_seed = seed + 1
-        active = self._task.state.active[0]
-        self.agents = [name for name, row in self._rows.items() if active[row]]
-        return self._by_agent(self._task.observations()[0]), {name: {} for name in self.agents}
+        rows = zip(self._names, self._task.observations()[0], self._active(), strict=True)
+        observations = {name: observation for name, observation, is_active in rows if is_active}
+        self.agents = list(observations)
+        return observations, {name: {} for name in self.agents}
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         if not self.agents:
             raise ContextError("no agent is left to act; call `reset`")
-        if strangers := actions.keys() - self._rows.keys():
-            raise ValueError(f"there is no learner named {strangers.pop()!r}")
-        if idle := [name for name in self.agents if name not in actions]:
-            raise ValueError(f"{idle[0]} has no action")
         rewards, endings = self._task.step(self._stacked(actions))
-        active = self._task.state.active[0].tolist()
-        ending = int(endings[0])
-        terminated = self._by_agent([ending == TERMINATED or not is_active for is_active in active])
-        truncated = self._by_agent([ending == TRUNCATED and is_active for is_active in active])
-        observations = self._by_agent(self._task.observations()[0])
-        own_rewards = self._by_agent(rewards[0].tolist())
-        infos: Infos = {name: {} for name in self.agents}
-        self.agents = [name for name in self.agents if not terminated[name] and not truncated[name]]
-        return observations, own_rewards, terminated, truncated, infos
+        ending = endings.item()
+        rows = zip(self._names, self._task.observations()[0], rewards[0].tolist(), self._active(), strict=True)
+        observations = {}
+        own_rewards = {}
+        terminated = {}
+        truncated = {}
+        acting = set(self.agents)
+        for name, observation, reward, is_active in rows:
+            if name in acting:
+                observations[name] = observation
+                own_rewards[name] = reward
+                terminated[name] = ending == TERMINATED or not is_active
+                truncated[name] = ending == TRUNCATED and is_active
+        self.agents = [] if ending else [name for name in self.agents if not terminated[name]]
+        return observations, own_rewards, terminated, truncated, {name: {} for name in observations}
 
     def state(self) -> Observation:
         """The observations of all possible agents, end to end."""
         return self._task.observations().flatten()
 
+    def _active(self) -> list[bool]:
+        active: list[bool] = self._task.state.active[0].tolist()
+        return active
+
     def _stacked(self, actions: Mapping[str, Any]) -> NDArray[Any]:
+        if actions.keys() != self._names:
+            for stranger in actions.keys() - self._names:
+                raise ValueError(f"there is no learner named {stranger!r}")
+            for idle in (name for name in self.agents if name not in actions):
+                raise ValueError(f"{idle} has no action")
         try:
-            return np.array([[actions.get(name, self._rest) for name in self._rows]])
+            return np.array([actions.get(name, self._rest) for name in self._names])[None]
         except ValueError:
             raise ValueError(f"each action must have the shape {np.shape(self._rest)}") from None
-
-    def _by_agent(self, values: Any) -> dict[str, Any]:
-        return {name: values[self._rows[name]] for name in self.agents}
 
 
 def parallel_env(scenario: Scenario, group: str, **options: Unpack[Options]) -> ParallelEnv:

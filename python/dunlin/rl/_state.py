@@ -71,7 +71,7 @@ class State:
         return self._of_agents(group, name, is_attribute=True)[..., 0]
 
     def item_positions(self, kind: str) -> Floats:
-        return np.ascontiguousarray(self._of_items(kind)[..., 1:])
+        return self._of_items(kind)[..., 1:]
 
     def items_done(self, kind: str) -> NDArray[np.bool]:
         done: NDArray[np.bool] = self._of_items(kind)[..., 0] == 1

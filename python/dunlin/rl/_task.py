@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dunlin import _native
 from dunlin._command import PathLike, Scenario, request, warn
-from dunlin._shapes import shaped
+from dunlin._shapes import is_finite, shaped
 from dunlin.errors import ContextError, ScenarioError
 from dunlin.rl._state import State
 
@@ -139,14 +139,14 @@ class Task:
             self._score = score
         else:
             rewards = self._evaluate(self._reward)
-        is_finite = np.isfinite(rewards)
-        if not is_finite.all():
-            for world, agent in np.argwhere(self.state.active & ~is_finite)[:1]:
+        if not is_finite(rewards):
+            for world, agent in np.argwhere(self.state.active & ~np.isfinite(rewards))[:1]:
                 raise ValueError(
                     f"the reward of {self.names[agent]} at tick {self.state.ticks()[world]} is "
                     f"{rewards[world, agent]}; the dead are at NaN, which np.nanmin and np.nansum pass over"
                 )
-        return np.where(was_active & is_finite, rewards, 0.0), endings
+            rewards = np.nan_to_num(rewards, posinf=0, neginf=0)
+        return np.where(was_active, rewards, 0.0), endings
 
     def _move_on(self, sensed: NDArray[np.float32], active: NDArray[np.bool], actions: Any) -> None:
         if self._state is not None:
@@ -161,12 +161,12 @@ class Task:
                 raise ValueError(f"an action must be from 0 to {len(self._directions) - 1}")
             return actions, self._directions[actions]
         actions = shaped(given, (*self.shape, len(self._scale)), np.float64, "the actions")
-        if not np.isfinite(actions).all():
+        if not is_finite(actions):
             world, agent, _ = np.argwhere(~np.isfinite(actions))[0]
             raise ValueError(
                 f"the action of {self.names[agent]} is {actions[world, agent]}, which is not finite"
             )
-        actions = actions.clip(-1, 1)
+        actions = np.minimum(np.maximum(actions, -1.0), 1.0)
         return actions, actions * self._scale
 
     def _evaluate(self, function: Function) -> NDArray[np.float64]:

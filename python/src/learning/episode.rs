@@ -2,22 +2,27 @@
 
 use dunlin_cli::embedding::Failure;
 use serde_json::Value;
+use simcore::internal::Blueprint;
 use simcore::scenario::{Run, Scenario, StopReason};
 use simcore::{Duration, Execution, Origin, Registry, Time};
 
 use super::external::{self, Actions, External};
-use super::observation::{Layout, Sighting};
+use super::observation::{Layout, Nearest};
 use crate::world::advance_one_tick;
 
 /// A scenario in which one group is external.
 pub struct Task {
-    scenario: Scenario,
-    registry: Registry,
+    blueprint: Blueprint,
     pub group: String,
 }
 
 impl Task {
-    pub fn new(mut scenario: Scenario, mut registry: Registry, group: String) -> Result<Self, Failure> {
+    /// Also returns a run on the scenario's own seed, before any fault has struck.
+    pub fn new(
+        mut scenario: Scenario,
+        mut registry: Registry,
+        group: String,
+    ) -> Result<(Self, Run), Failure> {
         registry.bundle(&external::PLUGIN).map_err(Failure::input)?;
         if registry.get(external::NAME).is_ok_and(|component| *component.origin() != Origin::Bundled) {
             return Err(Failure::input("a plugin defines `external`, and the environment needs that name"));
@@ -35,20 +40,15 @@ impl Task {
             scenario.set(&format!("agents.{group}.algorithm"), external::NAME)?;
         }
         scenario.execution(Execution::default().threads(1));
-        Ok(Self { scenario, registry, group })
-    }
-
-    /// The world on the scenario's own seed, before any fault has struck.
-    pub fn example(&self) -> Result<Run, Failure> {
-        let run = self.scenario.start(&self.registry)?;
-        if run.world().clock().tick_length().is_none() {
+        let (blueprint, example) = Blueprint::new(scenario, &registry)?;
+        if example.world().clock().tick_length().is_none() {
             return Err(Failure::input("a learning environment needs a clock with ticks"));
         }
-        Ok(run)
+        Ok((Self { blueprint, group }, example))
     }
 
     pub fn start(&self, seed: u64) -> Result<Run, Failure> {
-        let mut run = self.scenario.clone().set("seed", &seed.to_string())?.start(&self.registry)?;
+        let mut run = self.blueprint.start(seed)?;
         run.advance()?;
         await_tick(&mut run)?;
         Ok(run)
@@ -93,7 +93,7 @@ impl Report<'_> {
         run: &mut Run,
         group: &str,
         layout: &Layout,
-        scratch: &mut Vec<Sighting>,
+        scratch: &mut Nearest,
     ) -> Result<(), Failure> {
         let width = layout.names.len();
         run.world_mut().sense::<External>(group, &(), |ctx| {

@@ -8,6 +8,7 @@ mod observation;
 use std::sync::Mutex;
 
 use dunlin_cli::embedding::Failure;
+use numpy::ndarray::{Array3, ShapeBuilder};
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray3};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -22,7 +23,7 @@ use crate::errors::raise;
 use crate::world::lock_if_idle;
 use episode::{Report, Task};
 use external::Actions;
-use observation::{Layout, Wanted};
+use observation::{Layout, Nearest, Wanted};
 
 /// Unless it is told otherwise, an agent observes at most this many neighbours, and as many items.
 const NEAREST: usize = 8;
@@ -80,10 +81,10 @@ impl Worlds {
         let mut jobs: Vec<_> = runs.into_iter().zip(reports).enumerate().collect();
         let work_through = |jobs: &mut [(usize, (&mut Run, Report))]| {
             let mut actions = Actions { are_drives: self.drives, commands: Vec::new() };
-            let mut sightings = Vec::new();
+            let mut nearest = Nearest::default();
             jobs.iter_mut().try_for_each(|(nth, (run, report))| {
                 work(*nth, run, &mut actions)?;
-                report.fill(run, &self.task.group, &self.layout, &mut sightings)
+                report.fill(run, &self.task.group, &self.layout, &mut nearest)
             })
         };
         let outcome = py.detach(|| match &self.threads {
@@ -104,6 +105,8 @@ impl Worlds {
     }
 
     /// For each world, `count` rows of this width, which are NaN unless `fill` writes them.
+    ///
+    /// Worlds lie side by side in memory, since NumPy is many times slower along an axis of two or three.
     fn table<'py>(
         &self,
         py: Python<'py>,
@@ -111,16 +114,15 @@ impl Worlds {
         fill: impl Fn(&World, &mut dyn FnMut(u64, &[f64])),
     ) -> PyResult<Bound<'py, PyArray3<f64>>> {
         let runs = lock_if_idle(&self.runs)?;
-        let mut values = vec![f64::NAN; runs.len() * count * width];
-        for (nth, run) in runs.iter().enumerate() {
+        let mut values = Array3::from_elem([runs.len(), count, width].f(), f64::NAN);
+        for (world, run) in runs.iter().enumerate() {
             fill(run.world(), &mut |row, numbers| {
                 if (row as usize) < count {
-                    values[(nth * count + row as usize) * width..][..width]
-                        .copy_from_slice(&numbers[..width]);
+                    (0..width).for_each(|column| values[[world, row as usize, column]] = numbers[column]);
                 }
             });
         }
-        PyArray1::from_vec(py, values).reshape([runs.len(), count, width])
+        Ok(PyArray3::from_owned_array(py, values))
     }
 }
 
@@ -138,8 +140,7 @@ impl Worlds {
     ) -> PyResult<Self> {
         let make = || -> Result<Self, Failure> {
             let (scenario, registry) = request.0.open()?;
-            let task = Task::new(scenario, registry, group)?;
-            let run = task.example()?;
+            let (task, run) = Task::new(scenario, registry, group)?;
             let world = run.world();
             let learners = learners(world, &task.group)?;
             if let Some(name) =

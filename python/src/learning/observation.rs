@@ -28,8 +28,28 @@ pub struct Wanted {
     pub is_egocentric: bool,
 }
 
-/// What an agent senses of another, or of an item: the square of its distance, its id, and what a row shows.
-pub type Sighting = (f64, u64, f64, [Vec3; 2]);
+/// Room for sorting what one agent senses.
+#[derive(Default)]
+pub struct Nearest {
+    /// Each one's mark, offset and velocity.
+    seen: Vec<(f64, [Vec3; 2])>,
+    /// The square of its distance in the high half, and its place in `seen` in the low one.
+    order: Vec<u64>,
+}
+
+impl Nearest {
+    fn sort(&mut self, seen: impl Iterator<Item = (f64, [Vec3; 2])>) {
+        self.seen.clear();
+        seen.for_each(|one| self.seen.push(one));
+        // Floats from 0 up sort as their bits do.
+        let key = |(nth, (_, [offset, _])): (u64, &(f64, [Vec3; 2]))| {
+            u64::from((offset.length_squared() as f32).to_bits()) << 32 | nth
+        };
+        self.order.clear();
+        self.order.extend((0..).zip(&self.seen).map(key));
+        self.order.sort_unstable();
+    }
+}
 
 impl Layout {
     pub fn new(example: AgentView, dimensions: usize, wanted: Wanted) -> Self {
@@ -69,7 +89,7 @@ impl Layout {
     }
 
     /// `row` is all zeros at first, which stand for what is not there.
-    pub fn fill(&self, ctx: &Context<External>, row: &mut [f32], sightings: &mut Vec<Sighting>) {
+    pub fn fill(&self, ctx: &Context<External>, row: &mut [f32], nearest: &mut Nearest) {
         let heading = self.has_heading.then(|| math::sincos(ctx.heading()));
         let turn = heading.filter(|_| self.is_egocentric).map(|(sin, cos)| (-sin, cos));
         let mut writer = Writer { row, written: 0, dimensions: self.dimensions, turn: None };
@@ -87,21 +107,17 @@ impl Layout {
             ctx.rays().into_iter().for_each(|distance| writer.number(distance));
         }
         if self.neighbours > 0 {
-            sightings.clear();
-            sightings.extend(ctx.neighbours().map(|other| {
-                let kinship = if other.group == ctx.group() { 1.0 } else { -1.0 };
-                (other.offset.length_squared(), other.id.number(), kinship, [other.offset, other.velocity])
-            }));
-            writer.nearest(sightings, self.neighbours, 2);
+            let kinship = |group| if group == ctx.group() { 1.0 } else { -1.0 };
+            nearest
+                .sort(ctx.neighbours().map(|other| (kinship(other.group), [other.offset, other.velocity])));
+            writer.nearest(nearest, self.neighbours, 2);
         }
         if self.items > 0 {
             writer.number(ctx.carried().len() as f64);
-            sightings.clear();
-            sightings.extend(ctx.items().into_iter().map(|item| {
-                let kind = ctx.item_kinds().take_while(|kind| kind.name() != item.kind.name()).count();
-                (item.offset.length_squared(), item.id.number(), 1.0 + kind as f64, [item.offset, Vec3::ZERO])
-            }));
-            writer.nearest(sightings, self.items, 1);
+            nearest.sort(
+                ctx.items().iter().map(|item| ((item.kind.number() + 1).into(), [item.offset, Vec3::ZERO])),
+            );
+            writer.nearest(nearest, self.items, 1);
         }
         for attribute in &self.attributes {
             let value = attribute.of_own(ctx);
@@ -123,16 +139,22 @@ impl Writer<'_> {
         self.written += 1;
     }
 
+    #[inline]
     fn vector(&mut self, vector: Vec3) {
         let vector = self.turn.map_or(vector, |turn| rotated(vector, turn));
-        vector.to_array()[..self.dimensions].iter().for_each(|&number| self.number(number));
+        self.number(vector.x);
+        self.number(vector.y);
+        if self.dimensions == 3 {
+            self.number(vector.z);
+        }
     }
 
     /// Writes the mark and the first `vectors` of each of the `count` nearest.
-    fn nearest(&mut self, sightings: &mut [Sighting], count: usize, vectors: usize) {
+    #[inline]
+    fn nearest(&mut self, nearest: &Nearest, count: usize, vectors: usize) {
         let end = self.written + count * (1 + vectors * self.dimensions);
-        sightings.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        for (_, _, mark, seen) in sightings.iter().take(count) {
+        for &key in nearest.order.iter().take(count) {
+            let (mark, seen) = &nearest.seen[key as u32 as usize];
             self.number(*mark);
             seen[..vectors].iter().for_each(|&vector| self.vector(vector));
         }

@@ -187,7 +187,7 @@ impl<'w> CallHandle<'w> {
     }
 
     /// Hands each item to `keep`, which must not list items itself.
-    pub fn items<T>(self, list: ItemList, keep: impl Fn(&ItemFacts) -> T) -> Vec<T> {
+    pub fn items<T>(self, list: ItemList, keep: impl FnMut(&ItemFacts) -> T) -> Vec<T> {
         let mut items = Slice::new(&[]);
         ask!(self, items(self.index, list, &raw mut items));
         items.get().iter().map(keep).collect()

@@ -228,7 +228,7 @@ impl Component {
         };
         let mut instance = self.create(&own).map_err(explained)?;
         instance.flooding = flooding;
-        taken.into_iter().for_each(|(key, value)| instance.params[key] = value);
+        taken.into_iter().for_each(|(key, value)| Arc::make_mut(&mut instance.params)[key] = value);
         Ok(instance)
     }
 
@@ -239,7 +239,7 @@ impl Component {
                 .map_err(|refusal| InputError::new(refusal.reason).under_path(&refusal.parameter))?,
             None => self.create_by_table(&params)?,
         };
-        Ok(Instance { component: self.clone(), pointer, params, flooding: Flooding::default() })
+        Ok(Instance::new(self.clone(), pointer, params))
     }
 
     fn create_by_table(&self, params: &Value) -> Result<*mut c_void, InputError> {
@@ -262,12 +262,14 @@ impl fmt::Debug for Component {
 }
 
 /// A component with its parameters, ready to join a world.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Instance {
     component: Component,
     pub(super) pointer: *mut c_void,
+    /// Frees that once no clone is left.
+    _owner: Arc<Owner>,
     /// As checked, with defaults filled in; null if they were given as a Rust value.
-    pub(crate) params: Value,
+    pub(crate) params: Arc<Value>,
     /// Only that of a communication model counts.
     pub(crate) flooding: Flooding,
 }
@@ -278,6 +280,11 @@ unsafe impl Send for Instance {}
 unsafe impl Sync for Instance {}
 
 impl Instance {
+    fn new(component: Component, pointer: *mut c_void, params: Value) -> Self {
+        let owner = Arc::new(Owner { pointer, destroy: component.table.destroy });
+        Self { component, pointer, _owner: owner, params: params.into(), flooding: Flooding::default() }
+    }
+
     /// An algorithm from a Rust type.
     pub fn agent<A: Agent>(params: A::Params) -> Self {
         Self::linked::<A>(&const { ComponentTable::agent::<A>("", "") }, into_instance(params))
@@ -303,7 +310,7 @@ impl Instance {
             .expect("a Rust type's schema can be derived");
         let path = std::any::type_name::<T>().split('<').next().unwrap_or_default();
         component.name = path.rsplit("::").next().unwrap_or_default().to_owned();
-        Self { component, pointer, params: Value::Null, flooding: Flooding::default() }
+        Self::new(component, pointer, Value::Null)
     }
 
     /// The component that it was made from.
@@ -312,9 +319,20 @@ impl Instance {
     }
 }
 
-impl Drop for Instance {
+#[derive(Debug)]
+struct Owner {
+    pointer: *mut c_void,
+    destroy: unsafe extern "C" fn(instance: *mut c_void),
+}
+
+// SAFETY: as for `Instance`.
+unsafe impl Send for Owner {}
+// SAFETY: as for `Instance`.
+unsafe impl Sync for Owner {}
+
+impl Drop for Owner {
     fn drop(&mut self) {
-        // SAFETY: the pointer came from this table's side of the boundary, and is freed once.
-        unsafe { (self.component.table.destroy)(self.pointer) }
+        // SAFETY: the pointer came from this function's side of the boundary, and is freed once.
+        unsafe { (self.destroy)(self.pointer) }
     }
 }

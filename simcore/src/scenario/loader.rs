@@ -18,7 +18,13 @@ use crate::scenario::sections::population::Locality;
 use crate::world::{World, WorldBuilder};
 
 impl Reader<'_> {
-    pub fn load(mut self, execution: Execution, keeps_events: bool) -> Result<Run, Mistake> {
+    /// `inspect` is shown the builder before that is used up.
+    pub fn load(
+        mut self,
+        execution: Execution,
+        keeps_events: bool,
+        inspect: impl FnOnce(&WorldBuilder),
+    ) -> Result<Run, Mistake> {
         let began = Instant::now();
         let (mut file, mut resolved) = self.read()?;
         self.load_plugins()?;
@@ -31,6 +37,7 @@ impl Reader<'_> {
             return Err(InputError::of_key("rate", problem).under(index).under("faults").into());
         }
         let record = file.record.schedule(&resolved["record"]).map_err(|error| error.under("record"))?;
+        inspect(&builder);
         let world = builder.build().map_err(|error| self.trace(error))?;
 
         file.record.check_fields(&world).map_err(|error| error.under("record"))?;
@@ -40,7 +47,6 @@ impl Reader<'_> {
         resolved["plugins"] = libraries_in_use(&world).into_iter().collect();
         let plan = RunPlan {
             name: file.name,
-            seed: file.seed,
             end,
             stops_on_objective: file.stop.on_objective,
             record,
@@ -51,7 +57,7 @@ impl Reader<'_> {
             resolved,
             findings: self.findings,
         };
-        Ok(Run::new(world, plan, began.elapsed()))
+        Ok(Run::new(world, plan.into(), file.seed, began.elapsed()))
     }
 
     /// The file's sections, and its tree with their defaults filled in.

@@ -1,5 +1,6 @@
 //! Scenario files: from YAML to a world that is ready to run.
 
+pub(crate) mod blueprint;
 pub(crate) mod document;
 mod error;
 pub(crate) mod experiment;
@@ -173,7 +174,7 @@ impl Scenario {
     /// the world.
     pub fn start(&self, registry: &Registry) -> Result<Run, ScenarioError> {
         Reader::new(&self.document, registry)
-            .load(self.execution, self.keeps_events)
+            .load(self.execution, self.keeps_events, |_| {})
             .map_err(|mistake| self.explain(mistake))
     }
 }

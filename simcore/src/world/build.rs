@@ -1,5 +1,6 @@
 //! Checks a world's description, and brings it to life.
 
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::World;
@@ -46,8 +47,9 @@ pub enum BuildError {
     Checkpoint(#[from] CheckpointError),
 }
 
+#[derive(Clone)]
 pub(super) struct Description {
-    pub space: Box<dyn Space>,
+    pub space: Arc<dyn Space>,
     pub zones: Vec<(String, Obstacle)>,
     pub seed: u64,
     pub tick: Option<Duration>,
@@ -229,7 +231,7 @@ impl Description {
 
 /// Readies the space for these groups and items, and finds each group's places. It takes their goals.
 fn lay_out(
-    space: Box<dyn Space>,
+    space: Arc<dyn Space>,
     zones: Zones,
     groups: &mut [Group],
     items: &[Items],

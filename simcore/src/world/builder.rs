@@ -19,12 +19,13 @@ use crate::space::{Obstacle, Space};
 use crate::values::Duration;
 
 /// The description of a [`World`].
+#[derive(Clone)]
 pub struct WorldBuilder(Description);
 
 impl WorldBuilder {
     pub(crate) fn new(space: Box<dyn Space>) -> Self {
         Self(Description {
-            space,
+            space: space.into(),
             zones: Vec::new(),
             seed: 0,
             tick: Some(Duration::from_secs(1)),

@@ -9,10 +9,10 @@ use crate::plugin::{Flooding, Instance, Registry};
 use crate::values::Duration;
 
 /// A communication model with its parameters: a built-in one, or your own.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Communication(Choice);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Choice {
     BuiltIn(&'static str, Map<String, Value>),
     Configured(Instance),

@@ -165,8 +165,8 @@ impl World {
         self.engine.faults.lift(fault, self.engine.state.space())
     }
 
-    /// Shows `visit` what each working agent of a group would sense if it stepped now, in the order of their
-    /// ids. It must ask for no change.
+    /// Shows `visit` what each working agent of a group would sense if it stepped now.
+    /// It must draw no random number, and ask for no change.
     #[doc(hidden)]
     pub fn sense<A: Agent>(
         &mut self,

@@ -9,7 +9,7 @@ use crate::space::Space;
 use crate::values::{SpaceKind, Vec3};
 
 /// Agents that share their algorithms and settings. Those of `drone` are `drone-0`, `drone-1`, ...
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Group {
     pub(super) name: String,
     pub(super) count: usize,

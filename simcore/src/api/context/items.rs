@@ -39,6 +39,12 @@ impl<'w> ItemKind<'w> {
         self.facts.name.host_text()
     }
 
+    /// Its place among the kinds, in the order of their names.
+    #[doc(hidden)]
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
     /// How near an agent's rim must be.
     pub fn reach(&self) -> f64 {
         self.facts.reach
@@ -86,8 +92,11 @@ impl<'w> View<'w> {
     }
 
     fn listed_items(&self, list: ItemList) -> Vec<Item<'w>> {
+        // Items of one kind mostly come together, so the host is seldom asked twice.
+        let mut last: Option<ItemKind> = None;
         self.handle.items(list, |&ItemFacts { id, position, offset, kind, state, is_in_reach }| {
-            let kind = self.numbered_kind(kind).expect("the host lists only kinds that it has");
+            last = last.filter(|last| last.number == kind).or_else(|| self.numbered_kind(kind));
+            let kind = last.expect("the host lists only kinds that it has");
             Item { id, kind, state, position, offset, is_in_reach }
         })
     }

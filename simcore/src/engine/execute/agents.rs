@@ -138,7 +138,7 @@ impl AgentRunner {
         Ok(())
     }
 
-    /// Shows `visit` what each agent of a group would sense if it stepped now. It must ask for no change.
+    /// See [`overlay::sense`].
     pub fn sense<A: Agent>(
         &mut self,
         state: &WorldState,

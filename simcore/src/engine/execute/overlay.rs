@@ -26,8 +26,10 @@ pub(crate) fn of_agent(
         return Ok(Vec::new());
     }
     let population = state.population();
+    let mut draft = *body;
+    show_beliefs(state, &mut draft);
     let drafts = Drafts {
-        bodies: &mut [believed(state, body)],
+        bodies: &mut [Body { member: Member(0), ..draft }],
         moves: &mut [Vec3::ZERO],
         attributes: &mut population.values(body).to_vec(),
         keys: population.keys(body.group),
@@ -52,42 +54,42 @@ pub(super) fn sense<A: Agent>(
     state: &WorldState,
     role: &ComponentStorage,
     group: GroupId,
-    WorkerBuffers { attributes, call: buffers, .. }: &mut WorkerBuffers,
+    worker: &mut WorkerBuffers,
     params: &A::Params,
     mut visit: impl FnMut(&Context<A>),
 ) -> Result<(), Failure> {
+    let WorkerBuffers { drafts: bodies, rows, moves, attributes, call: buffers, .. } = worker;
     let population = state.population();
-    let scene = &state.scene();
+    let works = |&row: &Row| {
+        let body = &population.bodies[row];
+        body.group == group && !body.has(Body::DEAD | Body::DRAINED)
+    };
+    rows.clear();
+    rows.extend(Row::range(population.archive.rows..population.bodies.len()).filter(works));
+    if rows.is_empty() {
+        return Ok(());
+    }
+    bodies.clear();
+    bodies.extend(rows.iter().map(|&row| population.bodies[row]));
+    attributes.clear();
+    for body in bodies.iter_mut() {
+        attributes.extend(population.values(body));
+        show_beliefs(state, body);
+    }
+    moves.resize(moves.len().max(rows.len()), Vec3::ZERO);
+    buffers.neighbours.forget();
+
     let mut stand_in = |call: &Call| {
         let lists = Cell::new(NeighbourCache::NONE);
-        guarded(|| visit(&Context::new(CallHandle::new(call, 0, &lists), params))).is_ok()
+        let visit_one = |draft| visit(&Context::new(CallHandle::new(call, draft, &lists), params));
+        guarded(|| (0..call.drafts.get().len()).for_each(visit_one)).is_ok()
     };
-    let works = |body: &&Body| body.group == group && !body.has(Body::DRAINED);
-    for body in population.in_id_order().filter(works) {
-        attributes.clear();
-        attributes.extend(population.values(body));
-        buffers.neighbours.forget();
-        let drafts = Drafts {
-            bodies: &mut [believed(state, body)],
-            moves: &mut [Vec3::ZERO],
-            attributes,
-            keys: population.keys(group),
-            first_member: body.member,
-        };
-        let rows = &[population.rows[body.seat]];
-        let mut caller = Caller { state, scene, scope: Scope::Agents, rows, drafts, buffers };
-        // SAFETY: in a world that has not failed, a living agent has its states, and nothing else runs.
-        let called = unsafe { caller.call_from(0, role, Hook::OVERLAY, &Cues::NONE, Some(&mut stand_in)) };
-        called.map_err(|(_, failure)| failure)?;
-    }
-    Ok(())
-}
-
-/// The draft of an agent that is called alone.
-fn believed(state: &WorldState, body: &Body) -> Body {
-    let mut draft = *body;
-    show_beliefs(state, &mut draft);
-    Body { member: Member(0), ..draft }
+    let moves = &mut moves[..rows.len()];
+    let drafts = Drafts { bodies, moves, attributes, keys: population.keys(group), first_member: Member(0) };
+    let mut caller = Caller { state, scene: &state.scene(), scope: Scope::Agents, rows, drafts, buffers };
+    // SAFETY: in a world that has not failed, each living agent has a state of its own, and nothing else runs.
+    let called = unsafe { caller.call_from(0, role, Hook::STEP, &Cues::NONE, Some(&mut stand_in)) };
+    called.map_err(|(_, failure)| failure)
 }
 
 fn draw(

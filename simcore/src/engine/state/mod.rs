@@ -19,6 +19,8 @@ mod space_info;
 mod spatial_sort;
 mod zones;
 
+use std::sync::Arc;
+
 pub use attributes::AttributeValue;
 pub(crate) use attributes::{Attributes, BuiltInAttributes};
 use back_buffer::BackBuffer;
@@ -47,7 +49,7 @@ use crate::values::{Clock, Duration};
 
 pub(crate) struct WorldState {
     clock: Clock,
-    space: Box<dyn Space>,
+    space: Arc<dyn Space>,
     space_info: SpaceInfo,
     zones: Zones,
     /// The tick length in seconds; infinite in a run without ticks.
@@ -74,7 +76,7 @@ pub(crate) struct WorldState {
 
 /// A space, with all that belongs to it before any agent does.
 pub(crate) struct Setting {
-    pub space: Box<dyn Space>,
+    pub space: Arc<dyn Space>,
     pub zones: Zones,
     /// There is one if the space's cells limit their agents.
     pub occupancy: Option<CellOccupancy>,

@@ -5,6 +5,7 @@ pub(crate) mod summary;
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -40,7 +41,6 @@ pub enum StopReason {
 #[derive(Debug)]
 pub(crate) struct RunPlan {
     pub name: Option<String>,
-    pub seed: u64,
     pub end: Option<Time>,
     pub stops_on_objective: bool,
     pub record: Schedule,
@@ -58,7 +58,10 @@ pub(crate) struct RunPlan {
 #[derive(Debug)]
 pub struct Run {
     pub(crate) world: World,
-    pub(crate) plan: RunPlan,
+    pub(crate) plan: Arc<RunPlan>,
+    seed: u64,
+    /// The plan's resolved values with this run's seed, if that is another.
+    reseeded: OnceCell<Value>,
     /// How many instants have run, time 0 included.
     instants: u64,
     /// The number of the current state, if it is one that can be recorded.
@@ -72,10 +75,12 @@ pub struct Run {
 }
 
 impl Run {
-    pub(crate) fn new(world: World, plan: RunPlan, setup_time: std::time::Duration) -> Self {
+    pub(crate) fn new(world: World, plan: Arc<RunPlan>, seed: u64, setup_time: std::time::Duration) -> Self {
         Self {
             world,
             plan,
+            seed,
+            reseeded: OnceCell::new(),
             instants: 0,
             state_number: None,
             setup_time,
@@ -142,12 +147,19 @@ impl Run {
     /// The scenario's values, with every default filled in and every path absolute.
     #[doc(hidden)]
     pub fn resolved_values(&self) -> &Value {
-        &self.plan.resolved
+        if self.plan.resolved["seed"] == self.seed {
+            return &self.plan.resolved;
+        }
+        self.reseeded.get_or_init(|| {
+            let mut values = self.plan.resolved.clone();
+            values["seed"] = self.seed.into();
+            values
+        })
     }
 
     /// The same as YAML.
     pub fn resolved_scenario(&self) -> String {
-        crate::scenario::document::print(&self.plan.resolved)
+        crate::scenario::document::print(self.resolved_values())
     }
 
     /// Why the run has ended, if it has.

@@ -29,7 +29,7 @@ impl Run {
 
     /// Each such value that is no mapping and is set, with its keys. Files may move, so their paths are left out.
     fn leaves(&self) -> Vec<(Vec<String>, Value)> {
-        let mut tree = self.plan.resolved.clone();
+        let mut tree = self.resolved_values().clone();
         let mut file_keys = Vec::new();
         for_each_path(&mut tree, |key, _| file_keys.push(key.to_owned()));
         let mut open = vec![(Vec::new(), tree)];

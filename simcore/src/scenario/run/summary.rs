@@ -103,7 +103,7 @@ impl Run {
         Ok(Summary {
             version: FORMAT,
             name: self.plan.name.clone(),
-            seed: self.plan.seed,
+            seed: self.seed,
             ticks: world.clock().tick(),
             time_s: world.clock().now().as_secs_f64(),
             stopped_by: self.stopped_by().unwrap_or(StopReason::Interrupt),
