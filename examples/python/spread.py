@@ -24,18 +24,12 @@ LEARNING_RATE = 0.04
 FRESH_SEEDS = 1_000_000
 
 
-def squared_distances(first: Floats, second: Floats) -> Floats:
-    """In each world, from each of the first places to each of the second."""
-    squares = np.square(first[:, :, None] - second[:, None])
-    return squares[..., 0] + squares[..., 1]
-
-
 def reward(state: rl.State) -> Floats:
     """Half for how far each landmark is from its nearest agent, and half for an agent's own collisions."""
-    agents = state.positions()
-    uncovered = np.sqrt(squared_distances(state.item_positions("landmark"), agents).min(axis=2))
-    collisions = (squared_distances(agents, agents) < TOUCHING**2).sum(axis=2) - 1
-    rewards: Floats = -0.5 * (uncovered.sum(axis=1, keepdims=True) + collisions)
+    uncovered = state.item_distances("landmark").min(axis=1).sum(axis=1, keepdims=True)
+    # Each agent touches itself.
+    collisions = (state.distances() < TOUCHING).sum(axis=2) - 1
+    rewards: Floats = -0.5 * (uncovered + collisions)
     return rewards
 
 

@@ -14,6 +14,7 @@ use crate::context::{self, Numeric, Value, declared_kind, field_named};
 use crate::errors::context_error;
 use crate::lease::{Lend, Lent};
 use crate::tables::{Table, filled};
+use crate::vector::of_row;
 
 type Context<'w> = simcore::Context<'w, Rule>;
 
@@ -150,11 +151,6 @@ fn write(vector: Vec3, row: &mut [f64]) {
     }
 }
 
-#[inline]
-fn read(row: &[f64]) -> Vec3 {
-    Vec3::new(row[0], row[1], row.get(2).copied().unwrap_or(0.0))
-}
-
 fn unknown(what: &str) -> PyErr {
     PyValueError::new_err(format!("there is no `{what}`"))
 }
@@ -204,7 +200,7 @@ impl Members {
         let width = places.as_array().ncols();
         filled(py, [self.ids.len(), 1], |values| {
             let places = places.as_slice()?;
-            self.each(|rank, ctx| values[rank] = ctx.field(field, read(&places[rank * width..][..width])))
+            self.each(|rank, ctx| values[rank] = ctx.field(field, of_row(&places[rank * width..][..width])))
         })
     }
 
@@ -241,9 +237,9 @@ impl Members {
         chosen: PyReadonlyArray1<bool>,
     ) -> PyResult<()> {
         match what {
-            "set_velocity" => self.act(&table, &chosen, |ctx, row| ctx.set_velocity(read(row))),
-            "move_by" => self.act(&table, &chosen, |ctx, row| ctx.move_by(read(row))),
-            "move_to" => self.act(&table, &chosen, |ctx, row| ctx.move_to(read(row))),
+            "set_velocity" => self.act(&table, &chosen, |ctx, row| ctx.set_velocity(of_row(row))),
+            "move_by" => self.act(&table, &chosen, |ctx, row| ctx.move_by(of_row(row))),
+            "move_to" => self.act(&table, &chosen, |ctx, row| ctx.move_to(of_row(row))),
             "drive" => self.act(&table, &chosen, |ctx, row| ctx.drive(row[0], row[1])),
             "die" => self.act(&table, &chosen, |ctx, _| ctx.die()),
             _ => Err(unknown(what)),
@@ -276,6 +272,6 @@ impl Members {
         chosen: PyReadonlyArray1<bool>,
     ) -> PyResult<()> {
         let field = field_named(self.context(0)?.get()?, name)?;
-        self.act(&table, &chosen, |ctx, row| ctx.add_to_field(field, read(&row[1..]), row[0]))
+        self.act(&table, &chosen, |ctx, row| ctx.add_to_field(field, of_row(&row[1..]), row[0]))
     }
 }

@@ -212,3 +212,9 @@ impl Vec3 {
 pub fn rotated(vector: simcore::Vec3, (sin, cos): (f64, f64)) -> simcore::Vec3 {
     simcore::Vec3::new(cos * vector.x - sin * vector.y, sin * vector.x + cos * vector.y, vector.z)
 }
+
+/// A row of two or three numbers.
+#[inline]
+pub fn of_row(row: &[f64]) -> simcore::Vec3 {
+    simcore::Vec3::new(row[0], row[1], row.get(2).copied().unwrap_or(0.0))
+}

@@ -142,6 +142,30 @@ def test_the_default_reward_comes_with_the_objective_and_observations_may_be_one
     assert steps[-1][0]["bot-0"] == pytest.approx([0.8, 0.5])
 
 
+def test_a_state_measures_distances_across_the_seam_of_a_torus_and_goes_stale() -> None:
+    states = []
+
+    def reward(state: rl.State) -> Any:
+        for measured, places in [
+            (state.distances(), state.positions()),
+            (state.item_distances("landmark"), state.item_positions("landmark")),
+        ]:
+            gaps = (state.positions()[:, :, None] - places[:, None] + 1) % 2 - 1
+            np.testing.assert_allclose(measured, np.linalg.norm(gaps, axis=3), atol=1e-12)
+        assert not state.items_done("landmark").any()
+        assert (state.ticks() == len(states) + 1).all()
+        assert (state.velocities() == [1, -0.5]).all()
+        states.append(state)
+        return state.metric("polarisation")
+
+    env = rl.batched_env(SPREAD, "agent", 7, reward=reward, set={"space.wrap": True, "items.landmark.count": 4})
+    env.reset()
+    for _ in range(2):
+        assert env.step(np.full((7, 3, 2), [9, -0.5])).rewards == pytest.approx(1)
+    with pytest.raises(dunlin.ContextError, match="moved on"):
+        states[0].positions()
+
+
 def test_mistakes_name_their_cause() -> None:
     for scenario, group, options, complaint in [
         (SPREAD, "agnet", {}, "no group named `agnet`; `agents` has `agent`"),

@@ -43,6 +43,14 @@ impl Kit {
 }
 
 #[test]
+fn the_plain_binary_makes_a_plugin_in_python_and_says_that_it_cannot_run_it() {
+    let folder = Folder::with("");
+    assert_eq!(folder.dunlin(&["new", "--python", "mine"]).status, Some(0));
+    let advice = ["scenario.yaml:2", "rule.py is a plugin in Python", "`python -m dunlin`"];
+    folder.dunlin(&["run", "mine/scenario.yaml"]).assert_fails(2, &advice);
+}
+
+#[test]
 fn a_new_crate_runs_is_rebuilt_after_an_edit_and_passes_compiler_errors_on() {
     let kit = Kit::new("My-2nd");
     let run = ["run", "scenario.yaml", "--json"];

@@ -38,7 +38,7 @@ class State:
         self.active = active
         """Whether each learner is alive, with charge in its battery."""
         self.actions = actions
-        """Those that have led here, or None after a reset."""
+        """Those that have led here, as they were given, or None after a reset."""
 
     def _expire(self) -> None:
         self._worlds = None
@@ -49,33 +49,40 @@ class State:
             raise ContextError("the worlds have moved on since this state; keep its arrays, and not itself")
         return self._worlds
 
-    def _of_agents(self, group: str | None, what: str, is_attribute: bool = False) -> Floats:
+    def _group(self, group: str | None) -> tuple[str, int]:
         group = group or self._facts["group"]
         _check_known(group, self._facts["groups"], "group")
-        return self._current.of_agents(group, self._facts["groups"][group], what, is_attribute)
+        return group, self._facts["groups"][group]
 
-    def _of_items(self, kind: str) -> Floats:
+    def _kind(self, kind: str) -> tuple[str, int]:
         _check_known(kind, self._facts["items"], "kind of item")
-        return self._current.of_items(kind, self._facts["items"][kind])
+        return kind, self._facts["items"][kind]
 
     def positions(self, group: str | None = None) -> Floats:
         """Those of the learners, or of another group: by world, agent and axis."""
-        return self._of_agents(group, "positions")
+        return self._current.vectors(*self._group(group), True)
 
     def velocities(self, group: str | None = None) -> Floats:
-        return self._of_agents(group, "velocities")
+        return self._current.vectors(*self._group(group), False)
+
+    def distances(self, group: str | None = None) -> Floats:
+        """By world, learner and agent of the group, as the space measures them."""
+        return self._current.distances(*self._group(group), False)
 
     def attribute(self, name: str, group: str | None = None) -> Floats:
         """A number or a flag, by world and agent."""
         _check_known(name, self._facts["attributes"], "numeric attribute")
-        return self._of_agents(group, name, is_attribute=True)[..., 0]
+        return self._current.attribute(*self._group(group), name)[..., 0]
 
     def item_positions(self, kind: str) -> Floats:
-        return self._of_items(kind)[..., 1:]
+        return self._current.item_positions(*self._kind(kind))
+
+    def item_distances(self, kind: str) -> Floats:
+        """By world, learner and item."""
+        return self._current.distances(*self._kind(kind), True)
 
     def items_done(self, kind: str) -> NDArray[np.bool]:
-        done: NDArray[np.bool] = self._of_items(kind)[..., 0] == 1
-        return done
+        return self._current.items_done(*self._kind(kind))[..., 0].astype(bool)
 
     def metric(self, name: str) -> Floats:
         """By world. This works out all of a world's metrics, which can take longer than its step."""

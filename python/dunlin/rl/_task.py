@@ -79,12 +79,13 @@ class Task:
         self.shape = (worlds, len(self.names))
 
         speed = options.get("speed", facts["max_speed"] or 1.0)
-        axes = facts["dimensions"]
         turn_rate = options.get("turn_rate", math.pi)
         if not math.isfinite(speed + turn_rate):
             raise ScenarioError("`speed` and `turn_rate` must be finite")
-        self._scale = np.array([speed, turn_rate] if self.action == "drive" else [speed] * axes, float)
-        self._directions = speed * np.vstack([np.zeros(axes), np.kron(np.eye(axes), [[1], [-1]])])
+        drives = self.action == "drive"
+        self._axes = 2 if drives else facts["dimensions"]
+        self._scale = _native.Vec3(speed, turn_rate if drives else speed, speed)
+        self._directions = np.vstack([np.zeros(self._axes), np.kron(np.eye(self._axes), [[1], [-1]])])
         self._state: State | None = None
         self.width = len(facts["observation_names"])
         if self._observe:
@@ -103,7 +104,7 @@ class Task:
     def action_space(self) -> spaces.Space[Any]:
         if self.action == "direction":
             return spaces.Discrete(len(self._directions))
-        return spaces.Box(-1, 1, self._scale.shape, np.float32)
+        return spaces.Box(-1, 1, (self._axes,), np.float32)
 
     def observations(self) -> NDArray[np.float32]:
         if self._observe is None:
@@ -130,9 +131,8 @@ class Task:
         """Returns the rewards, and how each world stands."""
         was_active = self.state.active
         actions, commands = self._commands(actions)
-        sensed, active, endings = self._worlds.step(commands)
-        # One whose battery has been empty stays out.
-        self._move_on(sensed, active & was_active, actions)
+        sensed, active, endings = self._worlds.step(commands, self._scale)
+        self._move_on(sensed, active, actions)
         if isinstance(self._reward, gain):
             score = self._evaluate(self._reward.score)
             rewards = score - self._score
@@ -154,20 +154,14 @@ class Task:
         self._state = State(self._worlds, self._facts, sensed, active, actions)
 
     def _commands(self, given: ArrayLike) -> tuple[NDArray[Any], NDArray[np.float64]]:
-        """The actions within their space, and the velocities or drives that they stand for."""
-        if self.action == "direction":
-            actions = shaped(given, self.shape, np.int64, "the actions")
-            if not 0 <= actions.min() <= actions.max() < len(self._directions):
-                raise ValueError(f"an action must be from 0 to {len(self._directions) - 1}")
-            return actions, self._directions[actions]
-        actions = shaped(given, (*self.shape, len(self._scale)), np.float64, "the actions")
-        if not is_finite(actions):
-            world, agent, _ = np.argwhere(~np.isfinite(actions))[0]
-            raise ValueError(
-                f"the action of {self.names[agent]} is {actions[world, agent]}, which is not finite"
-            )
-        actions = np.minimum(np.maximum(actions, -1.0), 1.0)
-        return actions, actions * self._scale
+        """The actions, and the same as numbers from -1 to 1."""
+        if self.action != "direction":
+            actions = shaped(given, (*self.shape, self._axes), np.float64, "the actions")
+            return actions, actions
+        actions = shaped(given, self.shape, np.int64, "the actions")
+        if not 0 <= actions.min() <= actions.max() < len(self._directions):
+            raise ValueError(f"an action must be from 0 to {len(self._directions) - 1}")
+        return actions, self._directions[actions]
 
     def _evaluate(self, function: Function) -> NDArray[np.float64]:
         values = np.asarray(function(self.state))

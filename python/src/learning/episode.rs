@@ -4,7 +4,7 @@ use dunlin_cli::embedding::Failure;
 use serde_json::Value;
 use simcore::internal::Blueprint;
 use simcore::scenario::{Run, Scenario, StopReason};
-use simcore::{Duration, Execution, Origin, Registry, Time};
+use simcore::{Duration, Execution, Origin, Registry, Time, World};
 
 use super::external::{self, Actions, External};
 use super::observation::{Layout, Nearest};
@@ -47,11 +47,11 @@ impl Task {
         Ok((Self { blueprint, group }, example))
     }
 
-    pub fn start(&self, seed: u64) -> Result<Run, Failure> {
+    pub fn start(&self, seed: u64, learners: usize) -> Result<Episode, Failure> {
         let mut run = self.blueprint.start(seed)?;
         run.advance()?;
         await_tick(&mut run)?;
-        Ok(run)
+        Ok(Episode { run, was_active: vec![true; learners] })
     }
 }
 
@@ -74,11 +74,6 @@ fn await_tick(run: &mut Run) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn step(run: &mut Run, actions: &mut Actions) -> Result<(), Failure> {
-    actions.during(|| advance_one_tick(run))?;
-    await_tick(run)
-}
-
 /// One world's part of the arrays that a step returns, all zeros at first.
 pub struct Report<'a> {
     pub observations: &'a mut [f32],
@@ -87,24 +82,40 @@ pub struct Report<'a> {
     pub ending: &'a mut u8,
 }
 
-impl Report<'_> {
-    pub fn fill(
+pub struct Episode {
+    run: Run,
+    /// For each learner. One whose battery has been empty stays out.
+    was_active: Vec<bool>,
+}
+
+impl Episode {
+    pub fn world(&self) -> &World {
+        self.run.world()
+    }
+
+    pub fn step(&mut self, actions: &mut Actions) -> Result<(), Failure> {
+        actions.during(|| advance_one_tick(&mut self.run))?;
+        await_tick(&mut self.run)
+    }
+
+    pub fn report(
         &mut self,
-        run: &mut Run,
+        report: &mut Report,
         group: &str,
         layout: &Layout,
-        scratch: &mut Nearest,
+        nearest: &mut Nearest,
     ) -> Result<(), Failure> {
         let width = layout.names.len();
-        run.world_mut().sense::<External>(group, &(), |ctx| {
+        self.run.world_mut().sense::<External>(group, &(), |ctx| {
             let number = ctx.number() as usize;
-            if let Some(is_active) = self.is_active.get_mut(number) {
-                *is_active = true;
-                layout.fill(ctx, &mut self.observations[number * width..][..width], scratch);
+            if self.was_active.get(number) == Some(&true) {
+                report.is_active[number] = true;
+                layout.fill(ctx, &mut report.observations[number * width..][..width], nearest);
             }
         })?;
-        *self.ending = match run.stopped_by() {
-            _ if !self.is_active.contains(&true) => 1,
+        self.was_active.copy_from_slice(report.is_active);
+        *report.ending = match self.run.stopped_by() {
+            _ if !report.is_active.contains(&true) => 1,
             None => 0,
             Some(StopReason::Limit) => 2,
             Some(_) => 1,

@@ -4,26 +4,27 @@ mod episode;
 #[allow(unsafe_code, reason = "`export_plugin!` names a symbol")]
 mod external;
 mod observation;
+mod sheet;
 
 use std::sync::Mutex;
 
 use dunlin_cli::embedding::Failure;
-use numpy::ndarray::{Array3, ShapeBuilder};
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray3};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde_json::json;
-use simcore::scenario::Run;
-use simcore::{AgentView, AttributeKind, AttributeValue, ItemState, SpaceKind, Vec3, World};
+use simcore::{AgentView, AttributeKind, AttributeValue, ItemState, Point, SpaceKind, Vec3, World};
 
 use crate::command::Asked;
 use crate::errors::raise;
+use crate::vector::{Vector, of_row};
 use crate::world::lock_if_idle;
-use episode::{Report, Task};
+use episode::{Episode, Report, Task};
 use external::Actions;
 use observation::{Layout, Nearest, Wanted};
+use sheet::{Sheet, items, members, tabulate};
 
 /// Unless it is told otherwise, an agent observes at most this many neighbours, and as many items.
 const NEAREST: usize = 8;
@@ -35,11 +36,12 @@ type Reports<'py> = (Bound<'py, PyArray3<f32>>, Bound<'py, PyArray2<bool>>, Boun
 pub struct Worlds {
     task: Task,
     layout: Layout,
-    /// How many learners each world begins with.
+    /// Those of the learners that each world begins with, and how many they are.
+    names: Vec<String>,
     count: usize,
     drives: bool,
     threads: Option<ThreadPool>,
-    runs: Mutex<Vec<Run>>,
+    episodes: Mutex<Vec<Episode>>,
     /// What the Python side needs to know of a world, in JSON.
     #[pyo3(get)]
     facts: String,
@@ -65,10 +67,10 @@ impl Worlds {
     fn report<'py>(
         &self,
         py: Python<'py>,
-        runs: Vec<&mut Run>,
-        work: impl Fn(usize, &mut Run, &mut Actions) -> Result<(), Failure> + Sync,
+        episodes: Vec<&mut Episode>,
+        work: impl Fn(usize, &mut Episode, &mut Actions) -> Result<(), Failure> + Sync,
     ) -> PyResult<Reports<'py>> {
-        let shape = [runs.len(), self.count, self.layout.names.len()];
+        let shape = [episodes.len(), self.count, self.layout.names.len()];
         let mut observations = vec![0.0; shape.iter().product()];
         let mut is_active = vec![false; shape[0] * shape[1]];
         let mut endings = vec![0; shape[0]];
@@ -78,13 +80,13 @@ impl Worlds {
             .zip(&mut endings);
         let reports =
             parts.map(|((observations, is_active), ending)| Report { observations, is_active, ending });
-        let mut jobs: Vec<_> = runs.into_iter().zip(reports).enumerate().collect();
-        let work_through = |jobs: &mut [(usize, (&mut Run, Report))]| {
+        let mut jobs: Vec<_> = episodes.into_iter().zip(reports).enumerate().collect();
+        let work_through = |jobs: &mut [(usize, (&mut Episode, Report))]| {
             let mut actions = Actions { are_drives: self.drives, commands: Vec::new() };
             let mut nearest = Nearest::default();
-            jobs.iter_mut().try_for_each(|(nth, (run, report))| {
-                work(*nth, run, &mut actions)?;
-                report.fill(run, &self.task.group, &self.layout, &mut nearest)
+            jobs.iter_mut().try_for_each(|(nth, (episode, report))| {
+                work(*nth, episode, &mut actions)?;
+                episode.report(report, &self.task.group, &self.layout, &mut nearest)
             })
         };
         let outcome = py.detach(|| match &self.threads {
@@ -104,25 +106,14 @@ impl Worlds {
         ))
     }
 
-    /// For each world, `count` rows of this width, which are NaN unless `fill` writes them.
-    ///
-    /// Worlds lie side by side in memory, since NumPy is many times slower along an axis of two or three.
     fn table<'py>(
         &self,
         py: Python<'py>,
-        [count, width]: [usize; 2],
-        fill: impl Fn(&World, &mut dyn FnMut(u64, &[f64])),
+        shape: [usize; 2],
+        fill: impl FnMut(&World, &mut Sheet),
     ) -> PyResult<Bound<'py, PyArray3<f64>>> {
-        let runs = lock_if_idle(&self.runs)?;
-        let mut values = Array3::from_elem([runs.len(), count, width].f(), f64::NAN);
-        for (world, run) in runs.iter().enumerate() {
-            fill(run.world(), &mut |row, numbers| {
-                if (row as usize) < count {
-                    (0..width).for_each(|column| values[[world, row as usize, column]] = numbers[column]);
-                }
-            });
-        }
-        Ok(PyArray3::from_owned_array(py, values))
+        let table = tabulate(&lock_if_idle(&self.episodes)?, shape, fill);
+        Ok(PyArray3::from_owned_array(py, table))
     }
 }
 
@@ -157,9 +148,10 @@ impl Worlds {
                 is_egocentric: drives,
             };
             let layout = Layout::new(learners[0], world.space().bounds().dimensions(), wanted);
+            let names: Vec<_> = learners.iter().map(|agent| agent.name().to_string()).collect();
             let count_of = |kind| (kind, world.items().filter(|item| item.kind() == kind).count());
             let facts = json!({
-                "names": learners.iter().map(|agent| agent.name().to_string()).collect::<Vec<_>>(),
+                "names": names,
                 "observation_names": layout.names,
                 "dimensions": layout.dimensions,
                 "groups": world.groups().collect::<Vec<_>>(),
@@ -179,10 +171,11 @@ impl Worlds {
             Ok(Self {
                 task,
                 layout,
+                names,
                 count,
                 drives,
                 threads,
-                runs: Mutex::default(),
+                episodes: Mutex::default(),
                 facts: facts.to_string(),
             })
         };
@@ -191,95 +184,145 @@ impl Worlds {
 
     /// Starts these worlds afresh, each with its seed. They ascend, and the next unused index adds a world.
     fn reset<'py>(&self, py: Python<'py>, seeds: Vec<(usize, u64)>) -> PyResult<Reports<'py>> {
-        let runs = &mut *lock_if_idle(&self.runs)?;
-        let first_added = runs.len();
-        for &(_, seed) in seeds.iter().filter(|&&(nth, _)| nth >= first_added) {
-            runs.push(py.detach(|| self.task.start(seed)).map_err(raise)?);
+        let episodes = &mut *lock_if_idle(&self.episodes)?;
+        let start = |seed| self.task.start(seed, self.count);
+        let first_added = episodes.len();
+        for &(_, seed) in seeds.iter().filter(|&&(index, _)| index >= first_added) {
+            episodes.push(py.detach(|| start(seed)).map_err(raise)?);
             py.check_signals()?;
         }
-        let is_chosen = |nth: &usize| seeds.binary_search_by_key(nth, |&(nth, _)| nth).is_ok();
-        let chosen =
-            runs.iter_mut().enumerate().filter(|(nth, _)| is_chosen(nth)).map(|(_, run)| run).collect();
-        self.report(py, chosen, |nth, run, _| {
+        let is_chosen = |index: &usize| seeds.binary_search_by_key(index, |&(index, _)| index).is_ok();
+        let chosen = episodes.iter_mut().enumerate().filter(|(index, _)| is_chosen(index));
+        self.report(py, chosen.map(|(_, episode)| episode).collect(), |nth, episode, _| {
             let (index, seed) = seeds[nth];
             if index < first_added {
-                *run = self.task.start(seed)?;
+                *episode = start(seed)?;
             }
             Ok(())
         })
     }
 
-    /// Takes a command for each learner of each world.
-    fn step<'py>(&self, py: Python<'py>, commands: PyReadonlyArray3<f64>) -> PyResult<Reports<'py>> {
-        let runs = &mut *lock_if_idle(&self.runs)?;
-        let (worlds, count, width) = commands.as_array().dim();
-        if [worlds, count] != [runs.len(), self.count] || width < 2 {
-            return Err(PyValueError::new_err("the commands have the wrong shape"));
+    /// Takes an action for each learner of each world. Each number is cut to within 1 of 0, and then scaled.
+    fn step<'py>(
+        &self,
+        py: Python<'py>,
+        actions: PyReadonlyArray3<f64>,
+        scale: Vector,
+    ) -> PyResult<Reports<'py>> {
+        let episodes = &mut *lock_if_idle(&self.episodes)?;
+        let (worlds, count, width) = actions.as_array().dim();
+        if [worlds, count] != [episodes.len(), self.count] || width < 2 {
+            return Err(PyValueError::new_err("the actions have the wrong shape"));
         }
-        // Without the interpreter's lock, another thread could write to the array.
-        let commands = commands.to_vec()?;
-        self.report(py, runs.iter_mut().collect(), |nth, run, actions| {
-            let rows = commands[nth * count * width..][..count * width].chunks_exact(width);
+        let given: Vec<Vec3> = actions.as_slice()?.chunks_exact(width).map(of_row).collect();
+        if let Some(nth) = given.iter().position(|action| !action.is_finite()) {
+            let name = &self.names[nth % count];
+            return Err(PyValueError::new_err(format!(
+                "the action of {name} is {}, which is not finite",
+                Point(given[nth])
+            )));
+        }
+        self.report(py, episodes.iter_mut().collect(), |nth, episode, actions| {
+            let command = |action: &Vec3| action.clamp(Vec3::NEG_ONE, Vec3::ONE) * scale.0;
             actions.commands.clear();
-            actions
-                .commands
-                .extend(rows.map(|row| Vec3::new(row[0], row[1], row.get(2).copied().unwrap_or(0.0))));
-            episode::step(run, actions)
+            actions.commands.extend(given[nth * count..][..count].iter().map(command));
+            episode.step(actions)
         })
     }
 
-    /// The `positions`, the `velocities` or an attribute of a group's first agents.
-    #[pyo3(signature = (group, count, what, is_attribute = false))]
-    fn of_agents<'py>(
+    /// The positions, or else the velocities, of a group's first agents.
+    fn vectors<'py>(
         &self,
         py: Python<'py>,
         group: &str,
         count: usize,
-        what: &str,
-        is_attribute: bool,
+        positions: bool,
     ) -> PyResult<Bound<'py, PyArray3<f64>>> {
-        let value = |agent: AgentView| match what {
-            _ if is_attribute => Vec3::splat(match agent.attribute(what) {
-                Some(AttributeValue::Number(number)) => number,
-                Some(AttributeValue::Flag(flag)) => flag.into(),
-                _ => f64::NAN,
-            }),
-            "positions" => agent.position(),
-            _ => agent.velocity(),
-        };
-        self.table(py, [count, if is_attribute { 1 } else { self.layout.dimensions }], |world, write| {
-            for agent in world.agents().filter(|agent| agent.group() == group) {
-                write(agent.number(), &value(agent).to_array());
+        self.table(py, [count, self.layout.dimensions], |world, sheet| {
+            for (row, agent) in members(world, group) {
+                sheet.write_vector(row, if positions { agent.position() } else { agent.velocity() });
             }
         })
     }
 
-    /// For each of a kind's first items: whether it is done, and then its position.
-    fn of_items<'py>(
+    fn attribute<'py>(
+        &self,
+        py: Python<'py>,
+        group: &str,
+        count: usize,
+        name: &str,
+    ) -> PyResult<Bound<'py, PyArray3<f64>>> {
+        self.table(py, [count, 1], |world, sheet| {
+            for (row, agent) in members(world, group) {
+                match agent.attribute(name) {
+                    Some(AttributeValue::Number(number)) => sheet.write(row, 0, number),
+                    Some(AttributeValue::Flag(flag)) => sheet.write(row, 0, flag.into()),
+                    _ => {}
+                }
+            }
+        })
+    }
+
+    fn item_positions<'py>(
         &self,
         py: Python<'py>,
         kind: &str,
         count: usize,
     ) -> PyResult<Bound<'py, PyArray3<f64>>> {
-        self.table(py, [count, 1 + self.layout.dimensions], |world, write| {
-            for (nth, item) in (0..).zip(world.items().filter(|item| item.kind() == kind)) {
-                let place = item.position();
-                write(nth, &[(item.state() == ItemState::Done).into(), place.x, place.y, place.z]);
+        self.table(py, [count, self.layout.dimensions], |world, sheet| {
+            items(world, kind).for_each(|(row, item)| sheet.write_vector(row, item.position()));
+        })
+    }
+
+    fn items_done<'py>(
+        &self,
+        py: Python<'py>,
+        kind: &str,
+        count: usize,
+    ) -> PyResult<Bound<'py, PyArray3<f64>>> {
+        self.table(py, [count, 1], |world, sheet| {
+            items(world, kind)
+                .for_each(|(row, item)| sheet.write(row, 0, (item.state() == ItemState::Done).into()));
+        })
+    }
+
+    /// From each learner to the first items of a kind, or else to the first agents of a group.
+    fn distances<'py>(
+        &self,
+        py: Python<'py>,
+        to: &str,
+        count: usize,
+        are_items: bool,
+    ) -> PyResult<Bound<'py, PyArray3<f64>>> {
+        let mut places = Vec::new();
+        self.table(py, [self.count, count], |world, sheet| {
+            places.clear();
+            if are_items {
+                places.extend(items(world, to).map(|(column, item)| (column, item.position())));
+            } else {
+                places.extend(members(world, to).map(|(column, agent)| (column, agent.position())));
+            }
+            for (row, learner) in members(world, &self.task.group) {
+                for &(column, place) in &places {
+                    sheet.write(row, column, world.space().distance(learner.position(), place));
+                }
             }
         })
     }
 
     /// For each world: its tick, and whether its objective has been met.
     fn progress<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<f64>>> {
-        self.table(py, [1, 2], |world, write| {
-            let is_met = world.objective().is_some_and(|outcome| outcome.met.is_some());
-            write(0, &[world.clock().tick() as f64, is_met.into()]);
+        self.table(py, [1, 2], |world, sheet| {
+            sheet.write(0, 0, world.clock().tick() as f64);
+            sheet.write(0, 1, world.objective().is_some_and(|outcome| outcome.met.is_some()).into());
         })
     }
 
     fn metrics<'py>(&self, py: Python<'py>, count: usize) -> PyResult<Bound<'py, PyArray3<f64>>> {
-        self.table(py, [count, 1], |world, write| {
-            (0..).zip(world.metrics()).for_each(|(nth, (_, value))| write(nth, &[value.unwrap_or(f64::NAN)]));
+        self.table(py, [count, 1], |world, sheet| {
+            for (row, (_, value)) in world.metrics().into_iter().enumerate() {
+                sheet.write(row, 0, value.unwrap_or(f64::NAN));
+            }
         })
     }
 }

@@ -8,6 +8,7 @@ use simcore::Random;
 use crate::contender::{Contender, Target};
 use crate::navigation;
 use crate::peers::Peer::{Floor, Krabmaga, Mesa};
+use crate::python;
 use crate::radio;
 use crate::robots::{self, Sensors};
 
@@ -40,6 +41,11 @@ pub const ALL: &[(&str, Describe)] = &[
     ("navigation-robots", navigation::navigating_robots),
     ("radio-ns3", radio::beside_ns3),
     ("radio-scaling", radio::scaling),
+    ("python-agents-200", || python::agent_by_agent("small", "200 100 5 100")),
+    ("python-agents-400", || python::agent_by_agent("large", "400 150 15 100")),
+    ("python-arrays", python::on_arrays),
+    ("python-mpe2", python::beside_mpe2),
+    ("python-vmas", python::beside_vmas),
 ];
 
 /// Birds at the density of a million in a square of side 7,071.

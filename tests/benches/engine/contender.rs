@@ -79,6 +79,26 @@ impl Contender {
         Self::new(label, Some(command))
     }
 
+    /// A shipped scenario with these changes, and one of the examples in Python as its plugin.
+    pub fn in_python(example: &str, file: &str, changes: &[&str]) -> Self {
+        let mut command = Peer::Wheel.command();
+        if let Some(command) = &mut command {
+            command.args(["-m", "dunlin", "run", "--json"]).arg(root().join("scenarios").join(file));
+            command.arg("--plugin").arg(root().join("examples/python").join(example));
+            command.args(changes.iter().flat_map(|change| ["--set", change]));
+        }
+        Self::new(Peer::Wheel.label(), command)
+    }
+
+    /// A learning environment in this peer's Python, with the arguments of `learning/run.py`.
+    pub fn spread(python: Peer, label: &str, arguments: &str) -> Self {
+        let mut command = python.command();
+        if let Some(command) = &mut command {
+            command.arg(root().join("tests/peers/learning/run.py")).args(arguments.split(' '));
+        }
+        Self::new(label, command)
+    }
+
     pub fn peer(peer: Peer, arguments: &str) -> Self {
         Self::peer_on_files(peer, &arguments.split(' ').map(Path::new).collect::<Vec<_>>())
     }

@@ -8,6 +8,7 @@ mod comparisons;
 mod contender;
 mod navigation;
 mod peers;
+mod python;
 mod race;
 mod radio;
 mod robots;

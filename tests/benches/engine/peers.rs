@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 
 use dunlin_tests::root;
 
+const PYTHON: &str = "Python 3.11 or later, with venv and pip";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Peer {
     Floor,
@@ -15,16 +17,30 @@ pub enum Peer {
     Pathfinding,
     Plain,
     Rapier,
+    /// Python with mpe2 and VMAS.
+    Learning,
+    /// Python with the package that this checkout builds.
+    Wheel,
 }
 
 impl Peer {
     pub fn label(self) -> &'static str {
-        ["floor", "krABMaga", "Mesa", "ns-3", "pathfinding", "plain loop", "rapier2d"][self as usize]
+        match self {
+            Self::Floor => "floor",
+            Self::Krabmaga => "krABMaga",
+            Self::Mesa => "Mesa",
+            Self::Ns3 => "ns-3",
+            Self::Pathfinding => "pathfinding",
+            Self::Plain => "plain loop",
+            Self::Rapier => "rapier2d",
+            Self::Learning => "mpe2 and VMAS",
+            Self::Wheel => "Python",
+        }
     }
 
     /// Its command, or `None` after saying what it lacks.
     pub fn command(self) -> Option<Command> {
-        static PROGRAMS: [OnceLock<Option<PathBuf>>; 7] = [const { OnceLock::new() }; 7];
+        static PROGRAMS: [OnceLock<Option<PathBuf>>; 9] = [const { OnceLock::new() }; 9];
         let mut command = Command::new(PROGRAMS[self as usize].get_or_init(|| self.prepare()).as_ref()?);
         command.args((self == Self::Mesa).then(|| root().join("tests/peers/mesa/run.py")));
         Some(command)
@@ -34,7 +50,9 @@ impl Peer {
         let (program, needs) = match self {
             Self::Floor => (built("peer-floor"), "an x86-64 processor"),
             Self::Krabmaga => (built("peer-krabmaga"), "the development packages of fontconfig and freetype"),
-            Self::Mesa => (python_with_mesa(), "Python 3.11 or later, with venv and pip"),
+            Self::Mesa => (python_with("mesa", &["-r", "mesa/requirements.txt"]), PYTHON),
+            Self::Learning => (python_with("learning", &["-r", "learning/requirements.txt"]), PYTHON),
+            Self::Wheel => (python_with("wheel", &["../.."]), PYTHON),
             Self::Ns3 => {
                 (ns3_program(), "Linux on x86-64, a C++20 compiler, and Python 3.11 with venv and pip")
             }
@@ -60,13 +78,13 @@ fn built(package: &str) -> Option<PathBuf> {
     succeeds(cargo.arg(&target)).then(|| target.join("release").join(package))
 }
 
-fn python_with_mesa() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mesa");
+/// That of a virtual environment of this name, into which pip has installed these.
+fn python_with(name: &str, packages: &[&str]) -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let python = folder.join("bin/python");
-    let install =
-        ["-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", "mesa/requirements.txt"];
+    let install = ["-m", "pip", "install", "-q", "--disable-pip-version-check"];
     let is_made = python.exists() || succeeds(Command::new("python3").args(["-m", "venv"]).arg(&folder));
-    (is_made && succeeds(Command::new(&python).args(install))).then_some(python)
+    (is_made && succeeds(Command::new(&python).args(install).args(packages))).then_some(python)
 }
 
 fn ns3_program() -> Option<PathBuf> {
