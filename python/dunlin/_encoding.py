@@ -58,7 +58,7 @@ class Encoding:
             value = self._codec.read(reader)
             if reader.left and not may_be_padded:
                 raise EncodingError(f"{reader.left} of its {len(data)} bytes are left over")
-        except EncodingError as error:
+        except (TypeError, ValueError, RecursionError) as error:
             raise EncodingError(f"this is no `{self._title}` as it is declared now: {error}") from None
         return value
 

@@ -30,6 +30,7 @@ class Folder:
     """The folder that the user has named, or a temporary one that lasts as long as this."""
 
     def __init__(self, path: PathLike | None) -> None:
+        self.is_temporary = path is None
         if path is None:
             path = tempfile.mkdtemp(prefix="dunlin-")
             weakref.finalize(self, shutil.rmtree, path, ignore_errors=True)
@@ -39,7 +40,9 @@ class Folder:
 class _Results:
     def __init__(self, folder: Folder, text: str) -> None:
         self._folder = folder
-        self._text = text
+        # A temporary folder is no place to send anyone.
+        lines = [line for line in text.splitlines() if not (folder.is_temporary and str(folder.path) in line)]
+        self._text = "\n".join(lines)
         self._tables: dict[str, pd.DataFrame] = {}
 
     @property

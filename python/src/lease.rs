@@ -13,15 +13,35 @@ use crate::errors::context_error;
 thread_local! {
     /// The number of the hook that this thread is in, or 0.
     static RUNNING: Cell<u64> = const { Cell::new(0) };
+    /// How many hooks it is in, since one may run a world of its own.
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
 }
+
+/// Python's limit on recursion counts none of the engine's frames, which would overflow the stack first.
+const DEEPEST: u32 = 8;
 
 /// The time for which one hook runs.
 struct Lease {
     outer: u64,
 }
 
+impl Lease {
+    #[inline]
+    fn begin() -> PyResult<Self> {
+        static LEASES: AtomicU64 = AtomicU64::new(1);
+        if DEPTH.get() == DEEPEST {
+            return Err(context_error(format!(
+                "worlds run within each other's hooks more than {DEEPEST} deep"
+            )));
+        }
+        DEPTH.set(DEPTH.get() + 1);
+        Ok(Self { outer: RUNNING.replace(LEASES.fetch_add(1, Ordering::Relaxed)) })
+    }
+}
+
 impl Drop for Lease {
     fn drop(&mut self) {
+        DEPTH.set(DEPTH.get() - 1);
         RUNNING.set(self.outer);
     }
 }
@@ -59,8 +79,7 @@ pub fn lending<'py, L: Lend, T>(
     borrowed: L,
     hook: impl FnOnce(L::Object<'py>) -> PyResult<T>,
 ) -> PyResult<T> {
-    static LEASES: AtomicU64 = AtomicU64::new(1);
-    let _lease = Lease { outer: RUNNING.replace(LEASES.fetch_add(1, Ordering::Relaxed)) };
+    let _lease = Lease::begin()?;
     // SAFETY: an argument's borrows outlast this function.
     hook(unsafe { borrowed.lend(py) }?)
 }

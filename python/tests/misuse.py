@@ -16,7 +16,14 @@ from dunlin import arrays
 
 ODD = [
     *(None, 0, -1, 2**64 - 1, 2**64 - 2, 1e300, math.nan, "", "bot", "food", "energy", "pheromone", [3]),
-    *((1, 1), (1e300, -1e300), np.zeros((3, 2)), np.zeros((0, 2)), np.ones(3, bool), np.zeros((3, 4))[:, ::2]),
+    *(
+        (1, 1),
+        (1e300, -1e300),
+        np.zeros((3, 2)),
+        np.zeros((0, 2)),
+        np.ones(3, bool),
+        np.zeros((3, 4))[:, ::2],
+    ),
 ]
 SPACES = [
     {"type": "continuous", "size": [9, 9], "obstacles": [{"rect": [4, 4, 5, 5]}]},

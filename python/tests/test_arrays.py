@@ -37,8 +37,12 @@ def test_neighbours_and_their_sums_match_brute_force_among_other_groups_and_deat
             np.testing.assert_allclose(near.sum(near.offsets, where=kin), pulls, atol=1e-9)
             means = (lengths * senses).sum(axis=1) / np.maximum(senses.sum(axis=1), 1)
             np.testing.assert_allclose(near.mean(near.distances), means)
-            np.testing.assert_allclose(near.min(near.distances), np.where(senses, lengths, np.inf).min(axis=1))
-            np.testing.assert_allclose(near.max(near.distances), np.where(senses, lengths, -np.inf).max(axis=1))
+            np.testing.assert_allclose(
+                near.min(near.distances), np.where(senses, lengths, np.inf).min(axis=1)
+            )
+            np.testing.assert_allclose(
+                near.max(near.distances), np.where(senses, lengths, -np.inf).max(axis=1)
+            )
             ctx.move_by(ctx.random_directions())
             ctx.die(where=ctx.rng.chance(0.05))
             checked.append(len(ctx))

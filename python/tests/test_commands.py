@@ -53,7 +53,9 @@ class Far:
 def walk(**sections: Any) -> dict[str, Any]:
     """On tick `t`, the agents are at `t` times their speed."""
     plugin(WALK, "project/walk.py")
-    plugin("from .units import UNIT\nstride = lambda ctx: UNIT * ctx.params.speed", "project/helpers/steps.py")
+    plugin(
+        "from .units import UNIT\nstride = lambda ctx: UNIT * ctx.params.speed", "project/helpers/steps.py"
+    )
     plugin("UNIT = 1", "project/helpers/units.py")
     return square("walk", count=2, objective="far", plugins=["project/walk.py"], **sections)
 
@@ -75,7 +77,11 @@ def test_a_folder_holds_the_plugin_with_what_it_imports_and_resumes_without_the_
     os.rename("out", "moved")
     resumed = json.loads(command("resume", "moved", "--set", "stop.ticks=20", "--json").stdout)
     assert resumed["objective"]["tick"] == 10
-    assert sorted(file.name for file in Path("moved/plugins").rglob("*.*")) == ["steps.py", "units.py", "walk.py"]
+    assert sorted(file.name for file in Path("moved/plugins").rglob("*.*")) == [
+        "steps.py",
+        "units.py",
+        "walk.py",
+    ]
 
 
 def test_an_edit_to_a_plugin_or_what_it_imports_shows_in_the_next_run() -> None:
@@ -108,7 +114,9 @@ def test_a_sweep_keeps_a_failed_run_as_a_row_and_goes_on_where_it_stopped() -> N
 
 def test_threshold_and_tune_find_the_known_answers() -> None:
     speeds = {"agents.bot.algorithm.speed": {"from": 0.5, "to": 3.5}}
-    found = dunlin.threshold(walk(threshold={"vary": speeds, "success": 0.5, "runs": 300})).table("thresholds")
+    found = dunlin.threshold(walk(threshold={"vary": speeds, "success": 0.5, "runs": 300})).table(
+        "thresholds"
+    )
     assert found.estimate[0] == pytest.approx(2, abs=0.05)
     tuned = dunlin.tune(walk(tune={"vary": speeds, "minimise": "metrics.miss", "runs": 300}))
     assert tuned.result["best"]["agents.bot.algorithm.speed"] == pytest.approx(1.4, abs=0.05)
@@ -150,7 +158,11 @@ def test_a_script_may_sweep_its_own_class() -> None:
     assert python(script).stdout == "extinct\n"
 
 
-CHECK = {"cases": 10, "vary": {"agents.bird.count": {"from": 1, "to": 20}}, "faults": {"kinds": ["kill"], "up_to": 2}}
+CHECK = {
+    "cases": 10,
+    "vary": {"agents.bird.count": {"from": 1, "to": 20}},
+    "faults": {"kinds": ["kill"], "up_to": 2},
+}
 
 
 @pytest.mark.parametrize("file", ["flocking.py", "flocking_on_arrays.py"])
@@ -164,13 +176,16 @@ def test_an_algorithm_in_python_passes_the_laws(file: str) -> None:
     ("outside", "in_new", "stride", "law"),
     [
         ("calls = []", "pass", "calls.append(1) or len(calls) % 7", "when run twice"),
+        ("first = {}", "pass", "len(first) + first.setdefault(0, 0)", "when run twice"),
         ("import random", "pass", "random.random()", "when run twice"),
         ("import numpy", "pass", "numpy.random.rand()", "when run twice"),
         ("import random", "random.seed(0)", "random.random()", "across a checkpoint"),
         ("calls = []", "calls.clear()", "calls.append(1) or len(calls) % 7", "across a checkpoint"),
     ],
 )
-def test_a_global_or_chance_from_elsewhere_breaks_a_law(outside: str, in_new: str, stride: str, law: str) -> None:
+def test_a_global_or_chance_from_elsewhere_breaks_a_law(
+    outside: str, in_new: str, stride: str, law: str
+) -> None:
     file = plugin(f"""
         {outside}
 
@@ -183,7 +198,7 @@ def test_a_global_or_chance_from_elsewhere_breaks_a_law(outside: str, in_new: st
                 return cls()
 
             def step(self, ctx):
-                ctx.jump_to(({stride}, 1))
+                ctx.move_by((({stride}) / 10, 0))
     """)
     verdict = dunlin.check(square("rule", check={"cases": 5}), plugins=[file])
     assert not verdict and verdict.failed_property == f"the same result {law}"

@@ -49,7 +49,9 @@ def stepping(act: Callable[[Any, Any], object], decorator: Any = dunlin.algorith
 def test_a_scenario_error_keeps_its_line() -> None:
     Path("bad.yaml").write_text(SCENARIO.replace("plugins: [rule.py]", "").replace("count", "cuont"))
     for call in dunlin.run, dunlin.World, dunlin.check:
-        with pytest.raises(dunlin.ScenarioError, match=r"(?s)bad.yaml:5: .*did you mean `count`.*cuont: 3") as caught:
+        with pytest.raises(
+            dunlin.ScenarioError, match=r"(?s)bad.yaml:5: .*did you mean `count`.*cuont: 3"
+        ) as caught:
             call("bad.yaml")
         copied = pickle.loads(pickle.dumps(caught.value))
         assert (copied.file, copied.line) == ("bad.yaml", 5)
@@ -95,8 +97,12 @@ def test_bad_arguments_name_their_cause(scenario: Any, changes: Any, complaint: 
         (lambda self, ctx: ctx.prepared, "has no `prepare`"),
     ],
 )
-def test_a_bad_hook_names_the_algorithm_agent_and_tick_and_leaves_the_tables(act: Any, complaint: str) -> None:
-    with pytest.raises(dunlin.RunError, match=rf"`rule` failed in bot-0 at tick 3 \(3 s\): .*{complaint}") as caught:
+def test_a_bad_hook_names_the_algorithm_agent_and_tick_and_leaves_the_tables(
+    act: Any, complaint: str
+) -> None:
+    with pytest.raises(
+        dunlin.RunError, match=rf"`rule` failed in bot-0 at tick 3 \(3 s\): .*{complaint}"
+    ) as caught:
         dunlin.run(square(stepping(act)))
     assert caught.value.__cause__ is not None and caught.value.run is not None
     assert caught.value.run.agents.tick.tolist() == [0] * 4 + [1] * 4 + [2] * 4
@@ -107,7 +113,10 @@ def test_a_bad_hook_names_the_algorithm_agent_and_tick_and_leaves_the_tables(act
     [
         (lambda self, ctx: ctx.set_velocities(np.zeros((4, 3))), r"the shape \(4, 2\), not \(4, 3\)"),
         (lambda self, ctx: ctx.set_velocities(np.zeros(2)), r"the shape \(4, 2\), not \(2,\)"),
-        (lambda self, ctx: ctx.move_by(np.where(ctx.ids[:, None] == 2, [np.nan, 0], 0)), "for bot-2 .* not finite"),
+        (
+            lambda self, ctx: ctx.move_by(np.where(ctx.ids[:, None] == 2, [np.nan, 0], 0)),
+            "for bot-2 .* not finite",
+        ),
         (lambda self, ctx: ctx.set("energy", np.zeros(3)), r"values of `energy` must have the shape \(4,\)"),
         (lambda self, ctx: ctx.die(where=[0, 1, 2, 3]), "`where` must be of the type bool"),
         (lambda self, ctx: ctx.neighbours().sum(ctx.positions), r"the shape \(12, 2\), not \(4, 2\)"),
@@ -227,6 +236,9 @@ def test_a_hook_may_run_another_world_but_not_step_its_own() -> None:
         ctx.set("energy", inner.summary["ticks"])
 
     assert dunlin.run(square(stepping(nested), count=1)).summary["metrics"]["energy_sum"] == 3
+    endless = square(stepping(lambda self, ctx: dunlin.run(endless)), count=1)
+    with pytest.raises(dunlin.RunError, match="more than 8 deep"):
+        dunlin.run(endless)
     world = dunlin.World(square(stepping(lambda self, ctx: world.step())))
     for _ in range(2):
         with pytest.raises(dunlin.RunError, match="in the middle of another call"):
@@ -254,12 +266,12 @@ def test_ctrl_c_ends_a_run_and_leaves_its_tables(body: str, caller: str) -> None
         "library": ["-c", "import dunlin; dunlin.run('s.yaml', out='out')"],
         "command": ["-m", "dunlin", "run", "s.yaml", "--out", "out"],
     }
+    # A shell ignores SIGINT in what it runs in the background, and the child would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(
         [sys.executable, *arguments[caller]],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        # A shell ignores SIGINT in what it runs in the background, and a child would inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as child:
         assert child.stdout and child.stdout.readline() == b"started\n"
         os.kill(child.pid, signal.SIGINT)

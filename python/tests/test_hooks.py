@@ -223,7 +223,9 @@ def test_a_body_drives_casts_rays_and_works_on_an_item() -> None:
             if victim.is_in_reach:
                 ctx.work_on(victim.id)
 
-    scenario = square(Roll, ticks=5, items={"victim": {"start": {"positions": [[7, 5]]}, "work": 2, "reach": 0.1}})
+    scenario = square(
+        Roll, ticks=5, items={"victim": {"start": {"positions": [[7, 5]]}, "work": 2, "reach": 0.1}}
+    )
     scenario["agents"]["bot"] |= {
         "count": 1,
         "start": {"at": [5, 5]},
@@ -247,7 +249,9 @@ def test_each_agent_has_a_stream_of_its_own_with_the_right_distributions() -> No
             rng.shuffle(cards)
             chosen = [rng.choose(range(5)), rng.choose_weighted([0, 1], [1, 3]), cards[0], rng.chance(0.1)]
             place = rng.place_in(ctx.bounds)
-            draws.append([rng.uniform(), rng.between(2, 4), rng.below(3), rng.normal() ** 2, place.x, *chosen])
+            draws.append(
+                [rng.uniform(), rng.between(2, 4), rng.below(3), rng.normal() ** 2, place.x, *chosen]
+            )
 
     dunlin.run(square(Dice, count=100, ticks=40))
     table = np.array(draws, float)

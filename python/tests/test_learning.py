@@ -25,8 +25,19 @@ def eastward(state: rl.State) -> Any:
     "options",
     [
         {"scenario": SPREAD, "group": "agent", "reward": eastward},
-        {"scenario": SPREAD, "group": "agent", "reward": rl.gain(eastward), "set": DEATHS, "action": "direction"},
-        {"scenario": SCENARIOS / "foraging.yaml", "group": "robot", "action": "drive", "set": {"stop.time": 4}},
+        {
+            "scenario": SPREAD,
+            "group": "agent",
+            "reward": rl.gain(eastward),
+            "set": DEATHS,
+            "action": "direction",
+        },
+        {
+            "scenario": SCENARIOS / "foraging.yaml",
+            "group": "robot",
+            "action": "drive",
+            "set": {"stop.time": 4},
+        },
         {"scenario": SCENARIOS / "city.yaml", "group": "drone", "speed": 30, "set": {"stop.ticks": 60}},
     ],
 )
@@ -94,13 +105,24 @@ def test_an_observation_is_what_the_agents_own_step_senses_with_its_noise() -> N
     scenario["agents"]["bot"] |= {
         "sensing": 5,
         "body": {"type": "differential", "radius": 0.2},
-        "sensors": {"rays": {"count": 3, "range": 4}, "drift": {"distance": 0.05, "heading": 0.1}, "field_of_view": "200deg"},
+        "sensors": {
+            "rays": {"count": 3, "range": 4},
+            "drift": {"distance": 0.05, "heading": 0.1},
+            "field_of_view": "200deg",
+        },
         "battery": {"capacity": 100, "per_second": 1},
     }
     scenario["agents"]["post"] = {"count": 9, "algorithm": "static"}
     env = rl.parallel_env(scenario, "bot", reward=eastward, action="drive", neighbours=2, items=1)
     observations, _ = env.reset(seed=1)
-    assert env.observation_names[6:12] == ["charge", "ray_0", "ray_1", "ray_2", "neighbour_0", "neighbour_0_x"]
+    assert env.observation_names[6:12] == [
+        "charge",
+        "ray_0",
+        "ray_1",
+        "ray_2",
+        "neighbour_0",
+        "neighbour_0_x",
+    ]
     while env.agents:
         following = env.step(dict.fromkeys(env.agents, (1, 0.2)))[0]
         for name, row in observations.items():
@@ -133,7 +155,9 @@ def test_each_batched_world_is_a_single_one_on_its_seeds(threads: int) -> None:
 
 
 def test_the_default_reward_comes_with_the_objective_and_observations_may_be_ones_own() -> None:
-    scenario = square("static", count=1, ticks=50, objective={"type": "find_target", "at": [9, 5], "radius": 1.5})
+    scenario = square(
+        "static", count=1, ticks=50, objective={"type": "find_target", "at": [9, 5], "radius": 1.5}
+    )
     scenario["agents"]["bot"]["start"] = {"at": [5, 5]}
     env = rl.parallel_env(scenario, "bot", action="direction", observe=lambda state: state.positions() / 10)
     env.reset()
@@ -158,7 +182,9 @@ def test_a_state_measures_distances_across_the_seam_of_a_torus_and_goes_stale() 
         states.append(state)
         return state.metric("polarisation")
 
-    env = rl.batched_env(SPREAD, "agent", 7, reward=reward, set={"space.wrap": True, "items.landmark.count": 4})
+    env = rl.batched_env(
+        SPREAD, "agent", 7, reward=reward, set={"space.wrap": True, "items.landmark.count": 4}
+    )
     env.reset()
     for _ in range(2):
         assert env.step(np.full((7, 3, 2), [9, -0.5])).rewards == pytest.approx(1)

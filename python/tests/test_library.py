@@ -96,7 +96,9 @@ def test_runs_on_several_threads_do_not_meet() -> None:
     def digest(seed: int) -> object:
         example = SCENARIOS.parent / "examples/python/flocking.py"
         changes = {"stop.ticks": 5}
-        return dunlin.run(SCENARIOS / "flocking-small.yaml", seed=seed, set=changes, plugins=[example]).summary["digest"]
+        return dunlin.run(
+            SCENARIOS / "flocking-small.yaml", seed=seed, set=changes, plugins=[example]
+        ).summary["digest"]
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(digest, range(8))) == [digest(seed) for seed in range(8)]

@@ -28,7 +28,9 @@ def test_the_tutorial_ends_with_a_figure() -> None:
         elif not text.startswith("pip"):
             script.append(text)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    printed = subprocess.check_output(["bash", "-c", "\n".join(script)], env=os.environ | {"PATH": path}, text=True)
+    printed = subprocess.check_output(
+        ["bash", "-c", "\n".join(script)], env=os.environ | {"PATH": path}, text=True
+    )
     assert "with the objective met" in printed and "Passed" in printed
     assert Path("meet/meeting.png").stat().st_size > 10_000
 
@@ -48,13 +50,20 @@ def test_each_page_runs(page: str) -> None:
 
 def test_the_notebook_runs_and_prints_what_it_has_stored() -> None:
     def printed(notebook: nbformat.NotebookNode) -> str:
-        return "".join(output.get("text", "") for cell in notebook.cells for output in cell.get("outputs", []))
+        return "".join(
+            output.get("text", "") for cell in notebook.cells for output in cell.get("outputs", [])
+        )
 
     notebook = nbformat.read(EXAMPLES / "first-swarm.ipynb", 4)
     stored = printed(notebook)
     NotebookClient(notebook, timeout=600).execute()
     assert printed(notebook) == stored != ""
-    shown = [kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", ())]
+    shown = [
+        kind
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        for kind in output.get("data", ())
+    ]
     assert {"text/html", "image/png"} <= set(shown)
 
 

@@ -57,7 +57,9 @@ class Tree:
         (tuple[Literal["x", "y"], int | str], ("y", "z"), b"\x01\x01\x01z"),
     ],
 )
-def test_a_declared_type_has_the_bytes_that_rust_would_give_it(hint: Any, value: object, expected: bytes) -> None:
+def test_a_declared_type_has_the_bytes_that_rust_would_give_it(
+    hint: Any, value: object, expected: bytes
+) -> None:
     encoding = Encoding(hint, "value")
     assert encoding.encode(value) == expected
     assert encoding.decode(expected) == value
@@ -141,7 +143,9 @@ def test_a_changed_state_is_refused_unless_it_is_migrated() -> None:
     world = dunlin.World(first)
     world.step(3)
     world.save("saved")
-    with pytest.raises(dunlin.ScenarioError, match="no `Second` as it is declared now: its 1 bytes end too soon"):
+    with pytest.raises(
+        dunlin.ScenarioError, match="no `Second` as it is declared now: its 1 bytes end too soon"
+    ):
         dunlin.World(second, checkpoint="saved")
     world = dunlin.World(migrated, checkpoint="saved")
     world.step()
@@ -227,7 +231,9 @@ class Tuned:
 '''
 
 
-def test_parameters_are_checked_filled_in_and_listed_as_those_of_rust_are(capsys: pytest.CaptureFixture[str]) -> None:
+def test_parameters_are_checked_filled_in_and_listed_as_those_of_rust_are(
+    capsys: pytest.CaptureFixture[str],
+) -> None:
     file = plugin(PARAMETERS)
     given = {"type": "tuned", "label": "a", "count": 1e3, "stops": [["b", "30ms"]], "side": "right"}
     dunlin.World(square(given), plugins=[file])

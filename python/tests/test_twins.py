@@ -36,7 +36,9 @@ def test_gossip_has_the_same_tables_and_digest(radio: dict[str, Any]) -> None:
 @pytest.mark.parametrize("seed", [0, 1])
 def test_foraging_has_the_same_tables(seed: int) -> None:
     faults = [{"at": 100, "kill": ["robot-3"]}]
-    in_rust, in_python = twins("foraging.yaml", "forage.py", seed=seed, set={"faults": faults, "stop.time": 400})
+    in_rust, in_python = twins(
+        "foraging.yaml", "forage.py", seed=seed, set={"faults": faults, "stop.time": 400}
+    )
     assert in_rust.summary["metrics"]["food_done"] > 10
     assert not in_rust.fields.empty
     assert_same_tables(in_rust, in_python)
@@ -60,14 +62,18 @@ def test_flocking_agent_by_agent_has_the_same_digest(activation: str) -> None:
     ],
 )
 def test_flocking_on_arrays_differs_only_by_rounding(changes: dict[str, Any]) -> None:
-    in_rust, in_python = twins("flocking-small.yaml", "flocking_on_arrays.py", set=changes | {"stop.ticks": 12})
+    in_rust, in_python = twins(
+        "flocking-small.yaml", "flocking_on_arrays.py", set=changes | {"stop.ticks": 12}
+    )
     columns = ["id", "x", "y", "z", "vx", "vy", "vz"]
     np.testing.assert_allclose(in_python.agents[columns], in_rust.agents[columns], atol=1e-9)
 
 
 def test_gossip_in_python_and_in_rust_hear_each_other() -> None:
     renamed = Path("renamed.py")
-    renamed.write_text((EXAMPLES / "gossip.py").read_text().replace('algorithm("gossip")', 'algorithm("hearsay")'))
+    renamed.write_text(
+        (EXAMPLES / "gossip.py").read_text().replace('algorithm("gossip")', 'algorithm("hearsay")')
+    )
     plain = {"faults": [], "record.every": "100ms"}
     changes = plain | {"agents.east.algorithm": {"type": "hearsay", "source": "west-0"}}
     mixed = dunlin.run(SCENARIOS / "gossip.yaml", plugins=[renamed], set=changes)

@@ -1,5 +1,5 @@
 //! The manual's commands run, its scenarios are valid and its links lead somewhere. Its Rust runs as
-//! doc tests, the tutorials in `kit`, and the commands of cargo in `.ci/manual`.
+//! doc tests, the tutorials in `kit`, the commands of cargo in `.ci/manual`, and its Python in `.ci/python`.
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader};
@@ -42,7 +42,8 @@ fn every_command_in_the_manual_runs() {
     for page in pages().iter().filter(|page| !is_tutorial(page)) {
         let folder = Folder::with("");
         ["scenarios", "examples", "simcore/include"].into_iter().for_each(|part| folder.copy_in(part, part));
-        for line in blocks(page, "sh").concat().lines().filter(|line| !line.starts_with("cargo ")) {
+        let builds = |line: &str| line.starts_with("cargo ") || line.starts_with("pip ");
+        for line in blocks(page, "sh").concat().lines().filter(|line| !builds(line)) {
             let line = line.split(" # ").next().unwrap();
             if line.starts_with("dunlin view") && !line.contains("--export") {
                 let mut viewer =

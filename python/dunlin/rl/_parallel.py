@@ -59,7 +59,9 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
             raise ContextError("no agent is left to act; call `reset`")
         rewards, endings = self._task.step(self._stacked(actions))
         ending = endings.item()
-        rows = zip(self._names, self._task.observations()[0], rewards[0].tolist(), self._active(), strict=True)
+        rows = zip(
+            self._names, self._task.observations()[0], rewards[0].tolist(), self._active(), strict=True
+        )
         observations = {}
         own_rewards = {}
         terminated = {}

@@ -51,6 +51,11 @@ class Options(TypedDict, total=False):
     plugins: Sequence[PathLike | type]
 
 
+def _check_within(name: str, count: int, least: int, most: int) -> None:
+    if not least <= count <= most:
+        raise ScenarioError(f"`{name}` must be from {least} to {most:,}, and is {count}")
+
+
 class Task:
     def __init__(self, scenario: Scenario, group: str, worlds: int, threads: int, options: Options) -> None:
         if unknown := options.keys() - Options.__annotations__:
@@ -59,10 +64,10 @@ class Task:
         if self.action not in ("velocity", "drive", "direction"):
             raise ScenarioError(f"`action` is `velocity`, `drive` or `direction`, and not {self.action!r}")
         nearest = [options.get("neighbours"), options.get("items")]
-        if worlds < 1 or threads < 1 or not all(0 <= (count or 0) <= 1000 for count in nearest):
-            raise ScenarioError(
-                "`worlds` and `threads` are at least 1, and `neighbours` and `items` 0 to 1,000"
-            )
+        _check_within("worlds", worlds, 1, 100_000)
+        _check_within("threads", threads, 1, 1024)
+        _check_within("neighbours", options.get("neighbours") or 0, 0, 1000)
+        _check_within("items", options.get("items") or 0, 0, 1000)
         asked = request("run", scenario, {"set": options.get("set"), "plugins": options.get("plugins", ())})
         attributes = list(options.get("attributes", ()))
         self._worlds = _native.Worlds(asked, group, self.action == "drive", nearest, attributes, threads)

@@ -93,6 +93,17 @@ impl Registry {
         }
     }
 
+    /// The same components, of which those from scripts have their globals as they were at first.
+    pub(crate) fn with_scripts_run_afresh(&self) -> Result<Self, LoadError> {
+        let mut fresh = self.clone();
+        for (script, _) in self.loaded.iter().filter(|(path, _)| is_script(path)) {
+            let origin = Origin::Library(script.clone());
+            fresh.components.retain(|_, component| *component.origin() != origin);
+            fresh.add_file(script, false)?;
+        }
+        Ok(fresh)
+    }
+
     /// The crate folder that a loaded library was built from, or else the library itself.
     #[doc(hidden)]
     pub fn source_of<'r>(&'r self, library: &'r Path) -> &'r Path {

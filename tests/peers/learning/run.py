@@ -97,7 +97,11 @@ def main() -> None:
     for _ in range(episodes):
         episode()
     seconds = time.perf_counter() - began
-    print(json.dumps({"run_s": seconds, "ns_per_agent_step": 1e9 * seconds / (agents * worlds * episodes * TICKS)}))
+    print(
+        json.dumps(
+            {"run_s": seconds, "ns_per_agent_step": 1e9 * seconds / (agents * worlds * episodes * TICKS)}
+        )
+    )
 
 
 if __name__ == "__main__":

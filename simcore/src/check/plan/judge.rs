@@ -23,6 +23,8 @@ impl CheckPlan {
         let mut run = scenario.start(registry)?;
         let broken_property = expectations.first_broken(&mut run)?;
 
+        // A global that is set only once shows only between the first run and the second.
+        let registry = &registry.with_scripts_run_afresh().map_err(FileError::new)?;
         let make = |execution| {
             let run = scenario.clone().execution(execution).start(registry).map_err(as_finding)?;
             Ok(run.into_world())
