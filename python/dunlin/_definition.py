@@ -54,12 +54,17 @@ class Definition:
                 raise DefinitionError(f"`{self.title}.{name}` has no state to run on; make it a @classmethod")
             if name in self.hooks and name not in _CLASS_HOOKS and is_of_class:
                 raise DefinitionError(f"`{self.title}.{name}` must be a plain method, which takes `self`")
-            if name not in self.hooks and inspect.isfunction(member):
-                if name in Algorithm.hooks and name.startswith("on_"):
-                    raise DefinitionError(f"`{self.title}.{name}` would never be called in such a component")
-                for hook in difflib.get_close_matches(name, self.hooks, n=1, cutoff=0.85):
-                    if name.startswith("on") and not hasattr(self.cls, hook):
-                        raise DefinitionError(f"`{self.title}.{name}` is no hook; did you mean `{hook}`?")
+            if name not in self.hooks and (inspect.isfunction(member) or is_of_class):
+                self._check_is_no_hook(name)
+
+    def _check_is_no_hook(self, name: str) -> None:
+        """A method that was meant as one would never run, with no word of why."""
+        if name in Algorithm.hooks and name.startswith("on_"):
+            raise DefinitionError(f"`{self.title}.{name}` would never be called in such a component")
+        likeness = 0.85 if name.startswith("on") else 1
+        for hook in difflib.get_close_matches(name.lower(), self.hooks, n=1, cutoff=likeness):
+            if not hasattr(self.cls, hook):
+                raise DefinitionError(f"`{self.title}.{name}` is no hook; did you mean `{hook}`?")
 
     def _constant(self, name: str, types: Any, default: Any) -> Any:
         if name in {field.name for field in dataclasses.fields(self.cls)}:

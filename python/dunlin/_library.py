@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -135,9 +136,25 @@ def evaluate(
         )
     if not seeds or seeds.step != 1:
         raise ScenarioError(f"`seeds` must be at least one, with no gaps, and is {seeds}")
-    section = {"seeds": len(seeds), "variants": dict(enumerate(rows)), "timeout": timeout}
+    # A sweep refuses two variants with the same values, and a sampler may well give such points.
+    firsts: dict[str, int] = {}
+    variants = [firsts.setdefault(_spelling(row), index) for index, row in enumerate(rows)]
+    section = {
+        "seeds": len(seeds),
+        "variants": {index: rows[index] for index in firsts.values()},
+        "timeout": timeout,
+    }
     changes = {**(options.get("set") or {}), "sweep": section}
     of_sweep: Any = {**options, "set": changes, "seed": seeds.start}
-    runs = _experiment("sweep", scenario, of_sweep).runs
-    runs.insert(0, "point", runs.pop("variant").astype(int))
-    return runs.sort_values(["point", "seed"], ignore_index=True)
+    runs = _experiment("sweep", scenario, of_sweep).runs.astype({"variant": int})
+    wanted = pd.DataFrame({"point": range(len(rows)), "variant": variants})
+    return wanted.merge(runs).drop(columns="variant").sort_values(["point", "seed"], ignore_index=True)
+
+
+def _spelling(point: object) -> str:
+    """The same for points that differ only in their order, or as 1 does from 1.0."""
+
+    def number(text: str) -> float:
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    return json.dumps(json.loads(Request([]).as_json(point, "a point"), parse_float=number), sort_keys=True)

@@ -7,6 +7,7 @@ columns in a flat space, and otherwise three.
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import MISSING
 from functools import cached_property
 from typing import Annotated, Any, Generic, TypeAlias, TypeVar
 
@@ -320,6 +321,11 @@ class _OnArrays(Definition):
                 raise DefinitionError(
                     f"`{self.title}.{field}` is declared with {spelled(hint)}, and must be "
                     "Numbers, Integers, Flags or Vectors of dunlin.arrays"
+                )
+            declared = cls.__dataclass_fields__[field]
+            if declared.default is not MISSING or declared.default_factory is not MISSING:
+                raise DefinitionError(
+                    f"`{self.title}.{field}` takes no default; it is zeros, or what `new` returns"
                 )
             kind = hint.__metadata__[0]
             self._fields[field] = kind, self.width

@@ -1,6 +1,6 @@
 """Algorithms on arrays, against brute force and against the same rule for one agent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -129,6 +129,13 @@ def test_a_rule_on_arrays_has_the_tables_of_the_same_rule_for_one_agent(activati
     on_arrays = dunlin.run(pasture(Herd, **sections))
     assert {"born", "died"} <= set(on_arrays.events.kind)
     assert_same_tables(on_arrays, dunlin.run(pasture(Grazer, **sections)))
+
+
+def test_a_field_must_be_an_array_with_no_default() -> None:
+    for declared, complaint in [((float,), "must be Numbers"), ((arrays.Numbers, 5.0), "takes no default")]:
+        rule = arrays.algorithm("rule")(make_dataclass("Rule", [("energy", *declared)]))
+        with pytest.raises(dunlin.DefinitionError, match=f"`Rule.energy` .*{complaint}"):
+            dunlin.run(square(rule))
 
 
 def test_arrays_survive_a_checkpoint_and_a_class_with_other_fields_is_refused() -> None:

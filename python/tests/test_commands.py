@@ -129,9 +129,15 @@ def test_evaluate_gives_each_point_and_seed_the_digest_of_its_own_run() -> None:
     assert runs.point.tolist() == sorted(2 * list(range(12)))
     for row in runs.itertuples():
         changes = {"agents.bird.count": 21 - row.point, "agents.bird.algorithm.match": 0.5, "stop.ticks": 3}
-        assert dunlin.World(scenario, seed=row.seed, set=changes).step(3) is False
         assert dunlin.run(scenario, seed=row.seed, set=changes).summary["digest"] == row.digest
     assert set(runs.seed) == {5, 6}
+
+
+def test_evaluate_takes_a_point_twice() -> None:
+    counts = [2, 3, 2.0, 2]
+    runs = dunlin.evaluate(square("static"), [{"agents.bot.count": count} for count in counts], seeds=2)
+    assert runs.point.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
+    assert runs.population.tolist()[::2] == counts
 
 
 def test_a_class_that_is_in_no_file_cannot_go_to_workers() -> None:

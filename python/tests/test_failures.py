@@ -9,9 +9,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pytest
@@ -32,18 +32,13 @@ agents:
 def stepping(act: Callable[[Any, Any], object], decorator: Any = dunlin.algorithm) -> type:
     """An algorithm that does this on tick 3."""
 
-    @decorator("rule")
-    @dataclass
-    class Rule:
-        ATTRIBUTES: ClassVar = {"energy": float}
-        memory: Any = None
-        if decorator is arrays.algorithm:
-            __annotations__["memory"] = arrays.Numbers
+    def step(self: object, ctx: Any) -> object:
+        return act(self, ctx) if ctx.tick == 3 else None
 
-        def step(self, ctx: Any) -> object:
-            return act(self, ctx) if ctx.tick == 3 else None
-
-    return Rule
+    fields = [("memory", arrays.Numbers)] if decorator is arrays.algorithm else []
+    return decorator("rule")(
+        make_dataclass("Rule", fields, namespace={"step": step, "ATTRIBUTES": {"energy": float}})
+    )
 
 
 def test_a_scenario_error_keeps_its_line() -> None:
@@ -145,6 +140,7 @@ def test_a_bad_hook_on_arrays_names_the_algorithm_and_tick(act: Any, complaint: 
         ("@dunlin.algorithm('rule')\n@dataclass\nclass R:\n x: int", "`R.x` needs a default"),
         ("@dunlin.algorithm('rule')\n@dataclass\nclass R:\n x: range", "`R.x` cannot be saved"),
         ("@dunlin.algorithm('rule')\n@dataclass\nclass R:\n def on_mesage(s): pass", "mean `on_message`"),
+        ("@dunlin.algorithm('rule')\n@dataclass\nclass R:\n def Step(s, c): pass", "mean `step`"),
         ("@dunlin.algorithm('rule')\n@dataclass\nclass R:\n def new(s, c): pass", "make it a @classmethod"),
         ("@dunlin.algorithm('rule')\n@dataclass\nclass R:\n ATTRIBUTES = {'a': list}", "float, bool or str"),
         ("@dunlin.objective('rule')\n@dataclass\nclass R: pass", "needs a `judge`"),
@@ -155,6 +151,18 @@ def test_a_faulty_plugin_is_shown_at_its_line_of_the_scenario(source: str, compl
     Path("s.yaml").write_text(SCENARIO)
     with pytest.raises(dunlin.ScenarioError, match=f"s.yaml:3: .*rule.py.*{complaint}"):
         dunlin.run("s.yaml")
+
+
+def test_an_error_in_one_agent_is_not_hidden_by_a_call_on_what_is_left_of_its_group() -> None:
+    @dunlin.algorithm("first")
+    @dataclass
+    class First:
+        def step(self, ctx: dunlin.Context) -> None:
+            assert (ctx.tick, ctx.number) != (3, 2)
+
+    second = stepping(lambda self, ctx: ctx.move_by(np.zeros((4, 2))), arrays.algorithm)
+    with pytest.raises(dunlin.RunError, match="`first` failed in bot-2 at tick 3"):
+        dunlin.run(square([First, second]))
 
 
 def test_a_refusal_is_shown_at_its_parameter_and_a_bad_verdict_is_an_error() -> None:

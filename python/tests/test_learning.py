@@ -1,6 +1,7 @@
 """The learning environments."""
 
 import math
+import pickle
 from dataclasses import dataclass
 from typing import Any
 
@@ -190,6 +191,12 @@ def test_a_state_measures_distances_across_the_seam_of_a_torus_and_goes_stale() 
         assert env.step(np.full((7, 3, 2), [9, -0.5])).rewards == pytest.approx(1)
     with pytest.raises(dunlin.ContextError, match="moved on"):
         states[0].positions()
+
+
+def test_an_environment_can_be_sent_to_another_process() -> None:
+    env = rl.parallel_env(SPREAD, "agent", reward=eastward, neighbours=1)
+    first = env.reset(seed=5)[0]["agent-2"]
+    assert (pickle.loads(pickle.dumps(env)).reset(seed=5)[0]["agent-2"] == first).all()
 
 
 def test_mistakes_name_their_cause() -> None:

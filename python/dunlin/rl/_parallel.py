@@ -34,6 +34,9 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
         self.state_space = spaces.Box(-np.inf, np.inf, (len(task.names) * task.width,), np.float32)
         self._rest = 0 if task.action == "direction" else np.zeros(task.action_space().shape or ())
 
+    def __reduce__(self) -> tuple[type, tuple[Task]]:
+        return ParallelEnv, (self._task,)
+
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 

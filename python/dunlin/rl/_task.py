@@ -60,6 +60,7 @@ class Task:
     def __init__(self, scenario: Scenario, group: str, worlds: int, threads: int, options: Options) -> None:
         if unknown := options.keys() - Options.__annotations__:
             raise TypeError(f"got an unexpected keyword argument {unknown.pop()!r}")
+        self._arguments = (scenario, group, worlds, threads, options)
         self.action = options.get("action", "velocity")
         if self.action not in ("velocity", "drive", "direction"):
             raise ScenarioError(f"`action` is `velocity`, `drive` or `direction`, and not {self.action!r}")
@@ -96,6 +97,10 @@ class Task:
         if self._observe:
             self.reset(dict.fromkeys(range(worlds), self.first_seed))
             self.width = np.shape(self._observe(self.state))[-1]
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Libraries that train in several processes copy an environment. A copy needs a `reset`."""
+        return Task, self._arguments
 
     @property
     def state(self) -> State:

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use simcore::internal::{Experiment, OverTime, normalised};
+use simcore::scenario::Scenario;
 
 use crate::failure::Failure;
 use crate::files::save_json;
@@ -64,6 +65,13 @@ impl Plan {
     pub fn use_copies(&mut self, copies: &Copies, folder: &Path) {
         self.libraries = copies.library_paths(folder);
         self.copies = copies.input_paths(folder);
+    }
+
+    /// The scenario before any path is varied. It has no text, and no section for the experiment.
+    pub fn base(&self) -> Scenario {
+        let mut base = Scenario::from_values(self.values.clone(), &self.path);
+        base.use_copies(self.copies.clone());
+        base
     }
 
     pub fn first_seed(&self) -> u64 {

@@ -251,7 +251,11 @@ impl GroupChunk<'_> {
         let caller = &mut self.caller;
         let mut first_draft = 0;
         while first_draft < caller.rows.len() {
-            if let Some(Failure { seat: Some(failed), .. }) = caller.buffers.effects.failure {
+            if let Some(failure) = &caller.buffers.effects.failure {
+                // A whole group has no lower ids, and must not be called on a part of it.
+                let Some(failed) = failure.seat.filter(|_| !role.component().takes_whole_group()) else {
+                    return;
+                };
                 for body in caller.drafts.bodies.iter_mut().filter(|body| body.seat >= failed) {
                     body.flags |= Body::DEAD;
                 }
@@ -262,10 +266,6 @@ impl GroupChunk<'_> {
             else {
                 return;
             };
-            if failure.seat.is_none() {
-                // The whole group has failed, and some of it may have no state.
-                caller.drafts.bodies.iter_mut().for_each(|body| body.flags |= Body::DEAD);
-            }
             caller.buffers.effects.failure = Some(failure);
             first_draft = culprit + 1;
         }

@@ -99,9 +99,8 @@ impl Handler for RunHandler {
     }
 
     fn new((plan, folder): Self::Config, registry: Registry) -> Result<Self, Failure> {
-        let mut base = Scenario::from_values(plan.values.clone(), &plan.path);
+        let mut base = plan.base();
         base.execution(Execution::default().threads(plan.threads.into()));
-        base.use_copies(plan.copies.clone());
         Ok(Self { journal: Journal::new(&folder, &plan), plan, base, registry })
     }
 

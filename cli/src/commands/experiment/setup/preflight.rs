@@ -27,9 +27,10 @@ impl Preflight {
         let mut measurable = Measurable::default();
         let mut own_values = None;
         let seed = plan.first_seed();
+        let base = plan.base();
         for changes in plan.experiment.settings_to_try() {
-            let mut varied = scenario.changed(&changes)?;
-            found.originals.add(&varied);
+            // A copy of `scenario` holds every variant, so that is made only to show an error's line.
+            found.originals.add(&base.changed(&changes).or_else(|_| scenario.changed(&changes))?);
             match worker.ask(&Request::Try(Trial { changes: changes.clone(), seed }))? {
                 Ok(Reply::Started(Started { components, mut warnings, resolved, measures, end })) => {
                     found.components.merge(components);
@@ -44,6 +45,7 @@ impl Preflight {
                 }
                 // Only this process has the file's text, to show the line.
                 Ok(Reply::Refused(_)) => {
+                    let mut varied = scenario.changed(&changes)?;
                     varied.set("seed", &seed.to_string())?;
                     let run = varied.start(registry)?;
                     Expectations::of_threshold(plan.expect(), &varied, &run)?;
