@@ -68,10 +68,12 @@ def _importing_beside(path: Path) -> Iterator[None]:
 
 
 def _is_in(folder: Path, name: str) -> bool:
-    module = sys.modules[name]
-    places = [getattr(module, "__file__", None), *vars(module).get("__path__", ())]
     stem = folder.joinpath(*name.split("."))
-    return any(place in (f"{stem}.py", str(stem)) for place in places)
+    # Some libraries register objects that are no modules, and that act when they are looked at.
+    if not stem.is_dir() and not Path(f"{stem}.py").is_file():
+        return False
+    module = sys.modules[name]
+    return getattr(module, "__file__", None) == f"{stem}.py" or str(stem) in getattr(module, "__path__", ())
 
 
 def imports(path: Path) -> list[Path]:

@@ -15,6 +15,7 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde_json::json;
+use simcore::scenario::Run;
 use simcore::{AgentView, AttributeKind, AttributeValue, ItemState, Point, SpaceKind, Vec3, World};
 
 use crate::command::Asked;
@@ -60,6 +61,25 @@ fn learners<'w>(world: &'w World, group: &str) -> Result<Vec<AgentView<'w>>, Fai
 
 fn numeric_attributes(world: &World) -> Vec<&str> {
     world.attributes().filter(|&(_, kind)| kind != AttributeKind::Text).map(|(name, _)| name).collect()
+}
+
+fn describe(run: &Run, group: &str, layout: &Layout, names: &[String]) -> String {
+    let world = run.world();
+    let count_of = |kind| (kind, items(world, kind).count());
+    let facts = json!({
+        "names": names,
+        "observation_names": layout.names,
+        "dimensions": layout.dimensions,
+        "groups": world.groups().collect::<Vec<_>>(),
+        "items": world.item_kinds().map(count_of).collect::<Vec<_>>(),
+        "attributes": numeric_attributes(world),
+        "metrics": world.metric_names().collect::<Vec<_>>(),
+        "seed": run.resolved_values()["seed"],
+        "has_objective": world.objective().is_some(),
+        "max_speed": run.resolved_values()["agents"][group]["max_speed"],
+        "warnings": run.warnings_for_any_seed(),
+    });
+    facts.to_string()
 }
 
 impl Worlds {
@@ -149,35 +169,13 @@ impl Worlds {
             };
             let layout = Layout::new(learners[0], world.space().bounds().dimensions(), wanted);
             let names: Vec<_> = learners.iter().map(|agent| agent.name().to_string()).collect();
-            let count_of = |kind| (kind, world.items().filter(|item| item.kind() == kind).count());
-            let facts = json!({
-                "names": names,
-                "observation_names": layout.names,
-                "dimensions": layout.dimensions,
-                "groups": world.groups().collect::<Vec<_>>(),
-                "items": world.item_kinds().map(count_of).collect::<Vec<_>>(),
-                "attributes": numeric_attributes(world),
-                "metrics": world.metric_names().collect::<Vec<_>>(),
-                "seed": run.resolved_values()["seed"],
-                "has_objective": world.objective().is_some(),
-                "max_speed": run.resolved_values()["agents"][&task.group]["max_speed"],
-                "warnings": run.warnings_for_any_seed(),
-            });
+            let facts = describe(&run, &task.group, &layout, &names);
             // Hooks in Python must run on the caller's thread.
             let is_shared = threads > 1 && !world.components().any(|component| component.is_script());
             let pool = is_shared.then(|| ThreadPoolBuilder::new().num_threads(threads).build());
             let threads = pool.transpose().map_err(|error| Failure::External(error.to_string()))?;
             let count = learners.len();
-            Ok(Self {
-                task,
-                layout,
-                names,
-                count,
-                drives,
-                threads,
-                episodes: Mutex::default(),
-                facts: facts.to_string(),
-            })
+            Ok(Self { task, layout, names, count, drives, threads, episodes: Mutex::default(), facts })
         };
         py.detach(make).map_err(raise)
     }

@@ -16,8 +16,10 @@ use crate::abi::{Call, ComponentTable, KindCode, Sink, Slice, Text, Trouble, Val
 use crate::api::SavedState;
 use crate::guest::{PreparedAnswer, guarded, reporting_to};
 use crate::values::{Message, Parameters, Refusal, State};
+#[cfg(feature = "check")]
+pub use whole_group::Members;
 #[cfg(feature = "host")]
-pub use whole_group::{Members, WholeGroup};
+pub use whole_group::WholeGroup;
 
 /// Lists the components of a plugin crate, under the names that scenarios use.
 ///
