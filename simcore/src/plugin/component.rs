@@ -266,8 +266,8 @@ impl fmt::Debug for Component {
 pub struct Instance {
     component: Component,
     pub(super) pointer: *mut c_void,
-    /// Frees that once no clone is left.
-    _owner: Arc<Owner>,
+    /// Counts the clones that share it, of which the last frees it.
+    sharers: Option<Arc<()>>,
     /// As checked, with defaults filled in; null if they were given as a Rust value.
     pub(crate) params: Arc<Value>,
     /// Only that of a communication model counts.
@@ -281,8 +281,8 @@ unsafe impl Sync for Instance {}
 
 impl Instance {
     fn new(component: Component, pointer: *mut c_void, params: Value) -> Self {
-        let owner = Arc::new(Owner { pointer, destroy: component.table.destroy });
-        Self { component, pointer, _owner: owner, params: params.into(), flooding: Flooding::default() }
+        let sharers = Some(Arc::new(()));
+        Self { component, pointer, sharers, params: params.into(), flooding: Flooding::default() }
     }
 
     /// An algorithm from a Rust type.
@@ -319,20 +319,11 @@ impl Instance {
     }
 }
 
-#[derive(Debug)]
-struct Owner {
-    pointer: *mut c_void,
-    destroy: unsafe extern "C" fn(instance: *mut c_void),
-}
-
-// SAFETY: as for `Instance`.
-unsafe impl Send for Owner {}
-// SAFETY: as for `Instance`.
-unsafe impl Sync for Owner {}
-
-impl Drop for Owner {
+impl Drop for Instance {
     fn drop(&mut self) {
-        // SAFETY: the pointer came from this function's side of the boundary, and is freed once.
-        unsafe { (self.destroy)(self.pointer) }
+        if self.sharers.take().and_then(Arc::into_inner).is_some() {
+            // SAFETY: the pointer came from this table's side of the boundary, and is freed once.
+            unsafe { (self.component.table.destroy)(self.pointer) }
+        }
     }
 }

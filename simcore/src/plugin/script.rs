@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ffi::c_void;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -80,7 +81,8 @@ type Configure<P> = Box<dyn Fn(&Value) -> Result<P, Refusal> + Send + Sync>;
 #[derive(Clone)]
 pub struct Script {
     table: &'static ComponentTable,
-    pub(super) facts: Arc<ScriptFacts<*mut c_void>>,
+    /// They never change, so no unwind leaves them half done.
+    pub(super) facts: Arc<AssertUnwindSafe<ScriptFacts<*mut c_void>>>,
     /// Whether it steps all of a group's agents in one call.
     pub(super) takes_whole_group: bool,
 }
@@ -109,7 +111,7 @@ impl Script {
     fn new<P: crate::values::Parameters>(table: &'static ComponentTable, facts: ScriptFacts<P>) -> Self {
         let ScriptFacts { name, doc, description, configure } = facts;
         let configure = Box::new(move |params: &Value| configure(params).map(into_instance));
-        let facts = Arc::new(ScriptFacts { name, doc, description, configure });
+        let facts = Arc::new(AssertUnwindSafe(ScriptFacts { name, doc, description, configure }));
         Self { table, facts, takes_whole_group: false }
     }
 
