@@ -15,6 +15,7 @@ from typing import Any, TypeAlias, TypedDict
 from dunlin import _native
 from dunlin._definition import Definition, definition_of
 from dunlin._loading import file_being_loaded
+from dunlin._params import coordinates
 from dunlin.errors import DunlinError, DunlinWarning, ScenarioError, _of_facts, _shown
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -57,7 +58,7 @@ class Request:
             if isinstance(inner, Mapping):
                 return dict(inner)
             if isinstance(inner, _native.Vec3):
-                return list(inner) if inner.z else [inner.x, inner.y]
+                return coordinates(inner)
             if isinstance(inner, range):
                 return list(inner)
             if hasattr(inner, "tolist"):
@@ -141,25 +142,27 @@ def call_apart(asked: Request) -> Answer:
     command, *arguments = asked.arguments
     files = dict.fromkeys(f"--plugin={_file_of(cls)}" for cls in asked.classes)
     with tempfile.TemporaryDirectory() as folder:
-        letter = Path(folder, "request.json")
-        letter.write_text(json.dumps({"arguments": [command, *files, *arguments], "values": asked.values}))
+        request_file = Path(folder, "request.json")
+        request_file.write_text(
+            json.dumps({"arguments": [command, *files, *arguments], "values": asked.values})
+        )
         program = "import sys, dunlin._command; dunlin._command.answer(sys.argv[1])"
         ended = subprocess.run(
-            [sys.executable, "-P", "-c", program, letter], stdin=subprocess.DEVNULL, check=False
+            [sys.executable, "-P", "-c", program, request_file], stdin=subprocess.DEVNULL, check=False
         )
-        reply = letter.with_name("reply.json")
+        reply = request_file.with_name("reply.json")
         if not reply.exists():
             raise DunlinError(f"`dunlin {command}` ended with the status {ended.returncode}, and no answer")
         return _checked(reply.read_text("utf-8"), None)
 
 
-def answer(letter: str) -> None:
+def answer(request_file: str) -> None:
     """The other end of `call_apart`."""
     from dunlin.__main__ import prepare_process
 
     prepare_process()
-    reply, _ = _native.call(Request(**json.loads(Path(letter).read_text())), True)
-    Path(letter).with_name("reply.json").write_text(reply, "utf-8")
+    reply, _ = _native.call(Request(**json.loads(Path(request_file).read_text())), True)
+    Path(request_file).with_name("reply.json").write_text(reply, "utf-8")
 
 
 def _file_of(cls: type) -> str:

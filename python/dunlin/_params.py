@@ -126,11 +126,16 @@ def _can_be_written(default: Any) -> bool:
     return True
 
 
+def coordinates(vector: Vec3) -> list[float]:
+    """As a scenario writes them, where a flat space takes no `z`."""
+    return list(vector) if vector.z else [vector.x, vector.y]
+
+
 def _as_json(value: Any) -> Any:
     if isinstance(value, Enum):
         return value.value if isinstance(value.value, str) else value.name.lower()
     if isinstance(value, Vec3):
-        return list(value) if value.z else [value.x, value.y]
+        return coordinates(value)
     if isinstance(value, list | tuple):
         return [_as_json(item) for item in value]
     if isinstance(value, dict):

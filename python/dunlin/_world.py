@@ -90,11 +90,11 @@ class World:
         self._world.save(checkpoint)
 
     def kill(self, name: str) -> None:
-        self._world.strike("kill", name)
+        self._world.apply_fault("kill", name)
 
     def disconnect(self, name: str) -> None:
         """Cuts an agent off until it is reconnected."""
-        self._world.strike("disconnect", name)
+        self._world.apply_fault("disconnect", name)
 
     def reconnect(self, name: str) -> None:
-        self._world.strike("reconnect", name)
+        self._world.apply_fault("reconnect", name)

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from dunlin import _native
 from dunlin._definition import Definition, decorator
 from dunlin._hints import fields_of, spelled
-from dunlin._shapes import shaped
+from dunlin._shapes import is_finite, shaped
 from dunlin.errors import DefinitionError, EncodingError, Refusal
 from dunlin.values import Bounds
 
@@ -293,7 +293,7 @@ class Context(Generic[P]):
         return np.ones(len(self), bool) if where is None else shaped(where, (len(self),), np.bool, "`where`")
 
     def _check_finite(self, table: NDArray[np.float64], chosen: Flags, title: str) -> None:
-        if not np.isfinite(table).all():
+        if not is_finite(table):
             for row in np.flatnonzero(chosen & ~np.isfinite(table).all(axis=1))[:1]:
                 values = table[row].squeeze().tolist()
                 raise ValueError(f"{title} for {self.agent(row).name} is {values}, which is not finite")

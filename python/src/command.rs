@@ -15,9 +15,9 @@ use crate::components::{INTERPRETER, scripts};
 use crate::errors::{keep_cause, raise, take_cause};
 
 /// The package's `Request`.
-pub struct Asked(pub Request);
+pub struct PyRequest(pub Request);
 
-impl FromPyObject<'_, '_> for Asked {
+impl FromPyObject<'_, '_> for PyRequest {
     type Error = PyErr;
 
     fn extract(request: Borrowed<PyAny>) -> PyResult<Self> {
@@ -46,7 +46,7 @@ pub fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 
 /// Returns the command's answer in JSON, and the exception that has ended it, if one has.
 #[pyfunction]
-pub fn call(py: Python, request: Asked, owns_process: bool) -> (String, Option<Py<PyAny>>) {
+pub fn call(py: Python, request: PyRequest, owns_process: bool) -> (String, Option<Py<PyAny>>) {
     let poll: Option<fn() -> bool> = (!owns_process).then_some(has_signal_raised);
     let answer = py.detach(|| request.0.run(poll));
     (answer.to_string(), take_cause(py))

@@ -35,6 +35,7 @@ pub fn check_interrupt(py: Python) -> PyResult<()> {
 
 /// The exception's own line, and then the user's part of its traceback.
 pub fn describe(py: Python, error: PyErr) -> String {
+    // Only `into_value` attaches the traceback to the exception.
     let error = PyErr::from_value(error.into_value(py).into_bound(py).into_any());
     let described = package!(py, "errors", "_describe")
         .and_then(|describe| describe.call1((error.value(py),))?.extract());

@@ -1,5 +1,7 @@
 //! Vectors in Python.
 
+use std::fmt::Display;
+
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError, PyZeroDivisionError};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyTuple, PyType};
@@ -59,7 +61,7 @@ impl FromPyObject<'_, '_> for Finite {
     }
 }
 
-pub fn finite(what: &str, number: f64) -> PyResult<f64> {
+pub fn finite(what: impl Display, number: f64) -> PyResult<f64> {
     if number.is_finite() {
         Ok(number)
     } else {

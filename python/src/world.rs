@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use simcore::scenario::{Run, ScenarioError};
 use simcore::{AgentView, AttributeValue, Checkpoint, ControlError, Vec3};
 
-use crate::command::{Asked, has_signal_raised};
+use crate::command::{PyRequest, has_signal_raised};
 use crate::context::Value;
 use crate::errors::{context_error, raise};
 
@@ -24,12 +24,15 @@ pub fn lock_if_idle<T>(shared: &Mutex<T>) -> PyResult<MutexGuard<'_, T>> {
 
 /// Runs up to and including the next tick, or without ticks the next instant.
 pub fn advance_one_tick(run: &mut Run) -> Result<(), Failure> {
-    let clock = run.world().clock();
-    while run.advance()?.is_none()
-        && clock.tick_length().is_some()
-        && run.world().clock().tick() == clock.tick()
-    {}
-    Ok(())
+    let before = run.world().clock();
+    let has_ticks = before.tick_length().is_some();
+    loop {
+        let has_stopped = run.advance()?.is_some();
+        let has_ticked = run.world().clock().tick() != before.tick();
+        if has_stopped || has_ticked || !has_ticks {
+            return Ok(());
+        }
+    }
 }
 
 #[pyclass(frozen, module = "dunlin._native")]
@@ -55,7 +58,7 @@ impl World {
 #[pymethods]
 impl World {
     #[new]
-    fn new(py: Python, request: Asked, checkpoint: Option<PathBuf>) -> PyResult<Self> {
+    fn new(py: Python, request: PyRequest, checkpoint: Option<PathBuf>) -> PyResult<Self> {
         let start = || -> Result<Run, Failure> {
             let (scenario, registry) = request.0.open()?;
             if let Some(file) = checkpoint {
@@ -148,7 +151,7 @@ impl World {
         })
     }
 
-    fn strike(&self, how: &str, agent: &str) -> PyResult<()> {
+    fn apply_fault(&self, how: &str, agent: &str) -> PyResult<()> {
         let mut run = lock_if_idle(&self.0)?;
         let world = run.world_mut();
         let outcome = match how {

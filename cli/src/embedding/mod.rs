@@ -18,7 +18,7 @@ pub use columns::{Column, read_table};
 use crate::arguments::{Arguments, Changes, Command};
 use crate::interrupt::polling;
 use crate::output::{Output, Transcript};
-use crate::results::{Manifest, StoredScenario, StoredTables, is_of_sweep};
+use crate::results::{Manifest, StoredScenario, StoredTables};
 use crate::{commands, plugins};
 
 /// A command line, with what Python can give and a shell cannot.
@@ -74,10 +74,10 @@ impl Request {
 
 /// What a results folder holds. It loads no plugin.
 pub fn describe_folder(folder: &Path) -> Result<Value, Failure> {
-    let is_of_run = !is_of_sweep(folder);
     let Some(manifest) = Manifest::read(folder)? else {
         return Err(Failure::input(format!("{} is not a folder of Dunlin's results", folder.display())));
     };
+    let is_of_run = !manifest.is_of_sweep();
     let warning = if is_of_run { StoredTables::of(folder)?.warning() } else { None };
     Ok(json!({
         "is_of_run": is_of_run,

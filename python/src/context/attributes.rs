@@ -37,9 +37,7 @@ impl Value {
             _ => (value.extract().map(Self::Number), "float"),
         };
         match extracted {
-            Ok(Self::Number(number)) if !number.is_finite() => {
-                finite(&format!("`{name}`"), number).map(Self::Number)
-            }
+            Ok(Self::Number(number)) => finite(format_args!("`{name}`"), number).map(Self::Number),
             Ok(value) => Ok(value),
             Err(_) => Err(PyTypeError::new_err(format!(
                 "`{name}` is declared as a {declared}, and was set to {}",
@@ -88,10 +86,6 @@ pub(super) fn kind_in_world(view: &View, name: &str) -> Option<AttributeKind> {
     } else {
         view.is_declared(Attribute::<String>::named(name)).then_some(AttributeKind::Text)
     }
-}
-
-pub(super) fn is_declared(view: &View, name: &str) -> bool {
-    kind_in_world(view, name).is_some()
 }
 
 /// A name is only text here, so a misspelt one would otherwise read as unset.

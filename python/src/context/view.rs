@@ -82,9 +82,8 @@ impl View {
     // Attributes and the environment.
 
     fn get(&self, name: &str) -> PyResult<Option<Value>> {
-        let kind = self.instance.get()?.class.attribute(name);
         let value = self.view.ask(|view| attributes::read!(view, get, name))?;
-        if value.is_none() && kind.is_none() {
+        if value.is_none() && self.instance.get()?.class.attribute(name).is_none() {
             attributes::check_declared(self.view.get()?, name)?;
         }
         Ok(value)
@@ -100,7 +99,8 @@ impl View {
             return Err(context_error(format!("it added to `{name}`, which is not declared as a float")));
         }
         let number = Attribute::<f64>::named(name);
-        finite(&format!("`{name}`"), self.view.get()?.get(number).unwrap_or(0.0) + amount)?;
+        let sum = self.view.get()?.get(number).unwrap_or(0.0) + amount;
+        finite(format_args!("`{name}`"), sum)?;
         self.view.ask(|view| view.add(number, amount))
     }
 
@@ -110,7 +110,7 @@ impl View {
     }
 
     fn is_declared(&self, name: &str) -> PyResult<bool> {
-        Ok(attributes::is_declared(self.view.get()?, name))
+        Ok(attributes::kind_in_world(self.view.get()?, name).is_some())
     }
 
     fn environment(&self, name: &str) -> PyResult<Option<Value>> {

@@ -74,11 +74,15 @@ fn await_tick(run: &mut Run) -> Result<(), Failure> {
     Ok(())
 }
 
+// An episode's endings, as `dunlin.rl` reads them.
+const ONGOING: u8 = 0;
+const TERMINATED: u8 = 1;
+const TRUNCATED: u8 = 2;
+
 /// One world's part of the arrays that a step returns, all zeros at first.
 pub struct Report<'a> {
     pub observations: &'a mut [f32],
     pub is_active: &'a mut [bool],
-    /// 0 while it goes on, 1 once it is over, and 2 if it has met its limit.
     pub ending: &'a mut u8,
 }
 
@@ -115,10 +119,10 @@ impl Episode {
         })?;
         self.was_active.copy_from_slice(report.is_active);
         *report.ending = match self.run.stopped_by() {
-            _ if !report.is_active.contains(&true) => 1,
-            None => 0,
-            Some(StopReason::Limit) => 2,
-            Some(_) => 1,
+            _ if !report.is_active.contains(&true) => TERMINATED,
+            None => ONGOING,
+            Some(StopReason::Limit) => TRUNCATED,
+            Some(_) => TERMINATED,
         };
         Ok(())
     }

@@ -18,7 +18,7 @@ use serde_json::json;
 use simcore::scenario::Run;
 use simcore::{AgentView, AttributeKind, AttributeValue, ItemState, Point, SpaceKind, Vec3, World};
 
-use crate::command::Asked;
+use crate::command::PyRequest;
 use crate::errors::raise;
 use crate::vector::{Vector, of_row};
 use crate::world::lock_if_idle;
@@ -37,9 +37,8 @@ type Reports<'py> = (Bound<'py, PyArray3<f32>>, Bound<'py, PyArray2<bool>>, Boun
 pub struct Worlds {
     task: Task,
     layout: Layout,
-    /// Those of the learners that each world begins with, and how many they are.
+    /// Those of the learners that each world begins with.
     names: Vec<String>,
-    count: usize,
     drives: bool,
     threads: Option<ThreadPool>,
     episodes: Mutex<Vec<Episode>>,
@@ -90,7 +89,7 @@ impl Worlds {
         episodes: Vec<&mut Episode>,
         work: impl Fn(usize, &mut Episode, &mut Actions) -> Result<(), Failure> + Sync,
     ) -> PyResult<Reports<'py>> {
-        let shape = [episodes.len(), self.count, self.layout.names.len()];
+        let shape = [episodes.len(), self.names.len(), self.layout.names.len()];
         let mut observations = vec![0.0; shape.iter().product()];
         let mut is_active = vec![false; shape[0] * shape[1]];
         let mut endings = vec![0; shape[0]];
@@ -142,7 +141,7 @@ impl Worlds {
     #[new]
     fn new(
         py: Python,
-        request: Asked,
+        request: PyRequest,
         group: String,
         drives: bool,
         nearest: [Option<usize>; 2],
@@ -174,8 +173,7 @@ impl Worlds {
             let is_shared = threads > 1 && !world.components().any(|component| component.is_script());
             let pool = is_shared.then(|| ThreadPoolBuilder::new().num_threads(threads).build());
             let threads = pool.transpose().map_err(|error| Failure::External(error.to_string()))?;
-            let count = learners.len();
-            Ok(Self { task, layout, names, count, drives, threads, episodes: Mutex::default(), facts })
+            Ok(Self { task, layout, names, drives, threads, episodes: Mutex::default(), facts })
         };
         py.detach(make).map_err(raise)
     }
@@ -183,7 +181,7 @@ impl Worlds {
     /// Starts these worlds afresh, each with its seed. They ascend, and the next unused index adds a world.
     fn reset<'py>(&self, py: Python<'py>, seeds: Vec<(usize, u64)>) -> PyResult<Reports<'py>> {
         let episodes = &mut *lock_if_idle(&self.episodes)?;
-        let start = |seed| self.task.start(seed, self.count);
+        let start = |seed| self.task.start(seed, self.names.len());
         let first_added = episodes.len();
         for &(_, seed) in seeds.iter().filter(|&&(index, _)| index >= first_added) {
             episodes.push(py.detach(|| start(seed)).map_err(raise)?);
@@ -209,7 +207,7 @@ impl Worlds {
     ) -> PyResult<Reports<'py>> {
         let episodes = &mut *lock_if_idle(&self.episodes)?;
         let (worlds, count, width) = actions.as_array().dim();
-        if [worlds, count] != [episodes.len(), self.count] || width < 2 {
+        if [worlds, count] != [episodes.len(), self.names.len()] || width < 2 {
             return Err(PyValueError::new_err("the actions have the wrong shape"));
         }
         let given: Vec<Vec3> = actions.as_slice()?.chunks_exact(width).map(of_row).collect();
@@ -293,7 +291,7 @@ impl Worlds {
         are_items: bool,
     ) -> PyResult<Bound<'py, PyArray3<f64>>> {
         let mut places = Vec::new();
-        self.table(py, [self.count, count], |world, sheet| {
+        self.table(py, [self.names.len(), count], |world, sheet| {
             places.clear();
             if are_items {
                 places.extend(items(world, to).map(|(column, item)| (column, item.position())));
