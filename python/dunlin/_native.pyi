@@ -347,6 +347,8 @@ class Context(Influence[_P]):
         """Whether its last move was cut short."""
     def neighbours(self) -> list[Neighbour]:
         """The connected, living agents that it senses."""
+    def count_neighbours(self, group: str) -> int:
+        """How many of those are in a group. It is much quicker than going through them."""
     def set_velocity(self, velocity: _Vector) -> None:
         """For this tick and every later one."""
     def move_by(self, offset: _Vector) -> None:

@@ -83,6 +83,7 @@ def test_bad_arguments_name_their_cause(scenario: Any, changes: Any, complaint: 
         (lambda self, ctx: ctx.set("energy", "low"), "declared as a float, and was set to 'low'"),
         (lambda self, ctx: ctx.set("enregy", 1), "it set `enregy`, which it does not declare"),
         (lambda self, ctx: ctx.neighbours()[0].get("enregy"), "no group declares the attribute `enregy`"),
+        (lambda self, ctx: ctx.count_neighbours("wolf"), "no group named `wolf`"),
         (lambda self, ctx: ctx.field("scent", ctx.position), "the field `scent`, which no environment"),
         (lambda self, ctx: ctx.broadcast(ctx), "`message` holds <dunlin"),
         (lambda self, ctx: ctx.send_to("nobody", 1), "no agent named `nobody`"),

@@ -35,6 +35,23 @@ def test_the_example_of_the_package_gathers_its_agents() -> None:
     assert last.x.tolist() == [6.25, 6.75]
 
 
+def test_a_count_of_neighbours_is_that_of_the_listed_ones_in_the_group() -> None:
+    counts: list[tuple[int, int]] = []
+
+    @dunlin.algorithm("count")
+    @dataclass
+    class Count:
+        def step(self, ctx: dunlin.Context) -> None:
+            listed = sum(other.group == "red" for other in ctx.neighbours())
+            counts.append((ctx.count_neighbours("red"), listed))
+
+    group = {"count": 30, "sensing": 2, "algorithm": Count}
+    space = {"type": "grid", "size": [10, 10]}
+    dunlin.run({"stop": {"ticks": 1}, "space": space, "agents": {"red": group, "blue": group}})
+    assert all(counted == listed for counted, listed in counts)
+    assert len(set(counts)) > 3
+
+
 def test_messages_timers_and_replies_come_in_order_and_each_receiver_has_its_own_copy() -> None:
     log: list[tuple[object, ...]] = []
 

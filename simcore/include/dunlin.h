@@ -631,6 +631,8 @@ typedef struct DunlinHost {
   const void *(*precomputed)(DunlinSession session);
   // The number of the group in which the component is a role, or `UINT32_MAX` if it is none.
   uint32_t (*own_group)(DunlinSession session);
+  // How many of the draft's neighbours are in a group. False if only going through its list can tell.
+  bool (*count_neighbours)(DunlinSession session, size_t draft, uint32_t group, uint64_t *out);
 } DunlinHost;
 
 // Like a slice, but the component may write the items.

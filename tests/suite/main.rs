@@ -23,6 +23,7 @@ mod fault_rates;
 mod faults;
 mod files;
 mod graphs;
+mod grid_sensing;
 mod grids;
 mod harness_library;
 mod items;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Deserializer, Serialize};
 use simcore::prelude::*;
-use simcore::{Communication, ControlError, Group, Limits, Topic, World};
+use simcore::{Communication, ControlError, Group, Limits, Start, Topic, World};
 
 use crate::harness::{Note, Script, Scripted, assert_says, heard, seconds, square, story};
 
@@ -240,5 +240,65 @@ fn a_broadcast_storm_or_an_endless_loop_of_sends_stops_at_the_limit_on_messages(
         let builder = square().limits(limits).communication(Communication::direct());
         let mut world = builder.group(Group::new("loud", 12).role::<Scripted>(script)).build().unwrap();
         assert_says(&world.step_by(seconds(1)).unwrap_err().to_string(), &["100000 messages", "loud-"]);
+    }
+}
+
+/// Notes who it hears, in that order.
+#[derive(Serialize, Deserialize)]
+struct Caller(Vec<u64>);
+
+impl Agent for Caller {
+    /// How often it broadcasts on a tick.
+    type Params = Repeats;
+    type Message = Note;
+
+    fn new(_: &mut Context<Self>) -> Self {
+        Self(Vec::new())
+    }
+
+    fn step(&mut self, ctx: &mut Context<Self>) {
+        (0..ctx.params().times).for_each(|_| ctx.broadcast(&Note(ctx.id().number() as u32)));
+    }
+
+    fn on_message(&mut self, _: &mut Context<Self>, note: Received<Note>) {
+        assert_eq!(u64::from(note.0), note.sender.number());
+        self.0.push(note.sender.number());
+    }
+}
+
+params! {
+    struct Repeats {
+        times: usize = 1,
+    }
+}
+
+/// Where all broadcast once and equally far, inboxes are made another way. Each other case just misses that.
+#[test]
+fn in_a_large_swarm_each_hears_all_who_reach_it_in_the_order_of_their_ids() {
+    let cases = [[(1, 3.0), (1, 3.0)], [(1, 3.0), (1, 9.0)], [(0, 3.0), (1, 3.0)], [(0, 3.0), (2, 3.0)]];
+    for [knot, other_knot] in cases {
+        let group = |name, count, (times, sensing)| {
+            Group::new(name, count).role::<Caller>(Repeats { times }).sensing(sensing)
+        };
+        let builder = square()
+            .group(group("a", 60, knot).start(Start::At(xy(50.0, 50.0))))
+            .group(group("b", 2200, (1, 3.0)))
+            .group(group("c", 60, other_knot).start(Start::At(xy(51.0, 50.0))));
+        let mut world = builder.build().unwrap();
+        world.step().unwrap();
+
+        let places: Vec<Vec3> = world.agents().map(|agent| agent.position()).collect();
+        let habits: Vec<_> = [vec![knot; 60], vec![(1, 3.0); 2200], vec![other_knot; 60]].concat();
+        for (receiver, agent) in world.agents().enumerate() {
+            let copies = |sender: usize| {
+                let (times, reach) = habits[sender];
+                let is_heard = sender != receiver && places[sender].distance(places[receiver]) <= reach;
+                std::iter::repeat_n(sender as u64, if is_heard { times } else { 0 })
+            };
+            assert_eq!(
+                agent.state::<Caller>(0).unwrap().0,
+                (0..places.len()).flat_map(copies).collect::<Vec<_>>()
+            );
+        }
     }
 }

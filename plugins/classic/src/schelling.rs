@@ -31,8 +31,7 @@ impl Agent for Resident {
     }
 
     fn step(&mut self, ctx: &mut Context<Self>) {
-        let similar = ctx.neighbours().filter(|other| other.group == ctx.group()).count();
-        let happy = similar >= ctx.params().similar;
+        let happy = ctx.count_neighbours(ctx.group()) >= ctx.params().similar;
         ctx.set(HAPPY, happy);
         if !happy && let Some(home) = ctx.random_vacant_place() {
             ctx.jump_to(home);

@@ -135,6 +135,11 @@ impl Context {
         found.into_iter().map(|other| Neighbour::new(py, ctx, other)).collect()
     }
 
+    fn count_neighbours(&self, group: &str) -> PyResult<usize> {
+        let count = self.0.ask(|ctx| ctx.group_named(group).map(|group| ctx.count_neighbours(group)))?;
+        count.ok_or_else(|| PyValueError::new_err(format!("there is no group named `{group}`")))
+    }
+
     fn set_velocity(&self, velocity: Finite) -> PyResult<()> {
         self.0.get().map(|ctx| ctx.set_velocity(velocity.0))
     }

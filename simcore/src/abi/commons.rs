@@ -36,9 +36,10 @@ impl Tiling {
     /// The cell that holds a place, or the nearest to one outside.
     #[inline]
     pub fn index(&self, place: Vec3) -> usize {
-        let local = (place - self.origin) / self.side;
-        let along = |axis: usize| (local[axis] as u32 as usize).min(self.counts[axis] - 1);
-        (along(2) * self.counts[1] + along(1)) * self.counts[0] + along(0)
+        let local = (place.truncate() - self.origin.truncate()) / self.side;
+        let cell = |local: f64, axis: usize| (local as u32 as usize).min(self.counts[axis] - 1);
+        let layer = if self.counts[2] > 1 { cell((place.z - self.origin.z) / self.side, 2) } else { 0 };
+        (layer * self.counts[1] + cell(local.y, 1)) * self.counts[0] + cell(local.x, 0)
     }
 
     pub fn centre(&self, index: usize) -> Vec3 {

@@ -251,4 +251,7 @@ pub(crate) struct Host {
     pub precomputed: unsafe extern "C" fn(session: Session) -> *const c_void,
     /// The number of the group in which the component is a role, or `UINT32_MAX` if it is none.
     pub own_group: unsafe extern "C" fn(session: Session) -> u32,
+    /// How many of the draft's neighbours are in a group. False if only going through its list can tell.
+    pub count_neighbours:
+        unsafe extern "C" fn(session: Session, draft: usize, group: u32, out: &mut u64) -> bool,
 }

@@ -68,6 +68,7 @@ fn every_struct_has_the_same_size_and_offsets_in_c() {
             find name number text set_text send may_be_heard set_timer cancel_timer tell reason survey
             is_vacant random_vacant adjacent random_adjacent spawn kill write_cell draw robot rays find_zone is_in_zone
             item_kind count_items items handle_item item_outcome add_item path_length path navigate goal precomputed own_group
+            count_neighbours
         };
         ItemFacts = ItemFacts { id position offset kind state is_in_reach };
         ItemKindFacts = ItemKindFacts<'static> { name deliver_to reach work };

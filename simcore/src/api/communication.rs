@@ -100,6 +100,12 @@ impl<'w, P> Batch<'w, P> {
         shared.traffic.signals.get().iter().map(move |signal| Transmission { shared, signal })
     }
 
+    /// The fate of a link that is lost for this reason.
+    #[cfg(feature = "host")]
+    pub(crate) fn loss(&self, reason: &'static str) -> Fate {
+        self.shared.loss(reason)
+    }
+
     /// The channel, in the `transmit` of a model that holds messages.
     pub fn medium(&self) -> Medium<'w, P> {
         Medium::new(self.shared.handle, self.params())
@@ -172,7 +178,7 @@ impl<'w> Transmission<'w> {
 
     /// A link to each living agent within the model's reach. For a send that is at most the
     /// addressee, unless the model [`overhears`](CommunicationModel::overhears).
-    #[inline]
+    #[inline(always)]
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'w>> + use<'w> {
         let message = *self;
         let links = self.signal.links.range();
@@ -266,6 +272,13 @@ impl Link<'_> {
     #[inline]
     pub fn lose(&self, reason: &'static str) {
         self.fate.set(self.message.shared.loss(reason));
+    }
+
+    /// Gives it one of two fates, with no branch on which.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub(crate) fn decide(&self, is_lost: bool, loss: Fate, delay: Duration) {
+        self.fate.set(std::hint::select_unpredictable(is_lost, loss, Fate::after(delay)));
     }
 
     /// The receiver is out of reach after all. A broadcast then makes no attempt on it, and a send

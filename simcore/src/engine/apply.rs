@@ -30,7 +30,9 @@ impl Engine {
             self.pending.check_limits(&self.state)?;
             self.pending.sort();
             self.set_timers()?;
-            self.write_cells()?;
+            if !self.pending.cell_writes.is_empty() {
+                self.write_cells()?;
+            }
             if !self.pending.items.is_empty() {
                 self.grant_item_requests()?;
             }
@@ -44,10 +46,12 @@ impl Engine {
         Err(self.state.limit_passed("rounds", most_rounds, parents))
     }
 
+    #[inline]
     fn set_timers(&mut self) -> Result<(), RunError> {
-        let mut orders = std::mem::take(&mut self.pending.timers);
-        orders.drain(..).for_each(|order| self.order_timer(order));
-        self.pending.timers = orders;
+        for nth in 0..self.pending.timers.len() {
+            self.order_timer(self.pending.timers[nth]);
+        }
+        self.pending.timers.clear();
 
         let limit = self.state.limits().messages;
         if self.timers.len() > limit {

@@ -5,6 +5,7 @@ use super::activation::{ActivationPlan, Order};
 use super::error::RunError;
 use super::execute::{Phase, RoundMail};
 use super::network::{Arrivals, Inboxes, Surroundings};
+use super::state::WorldState;
 use crate::abi::{DueTimer, Hook, NO_SEAT, Row, Seat};
 use crate::values::Time;
 
@@ -19,6 +20,7 @@ pub(super) struct Scratch {
     inboxes: Inboxes,
     seats: Vec<Seat>,
     rows: Vec<Row>,
+    turns: Vec<Row>,
 }
 
 /// The instant.
@@ -134,7 +136,7 @@ impl Engine {
         let state = &self.state;
         let population = state.population();
         let Scratch { due_timers, arrivals, inboxes, .. } = &mut self.scratch;
-        inboxes.sort(arrivals, due_timers, population.rows.len());
+        inboxes.sort(arrivals, due_timers, state);
         if is_one_too_many {
             let receivers = inboxes.rows.iter().map(|&row| population.bodies[row].seat);
             let senders =
@@ -190,7 +192,8 @@ impl Engine {
     }
 
     fn begin_tick(&mut self, activation: &ActivationPlan, parallel: bool) {
-        if let Some(new_rows) = self.spatial_sort.prepare_tick(&mut self.state, parallel) {
+        let by_group = activation.is_synchronous();
+        if let Some(new_rows) = self.spatial_sort.prepare_tick(&mut self.state, by_group, parallel) {
             self.network.follow_rows(Row(0), &new_rows, self.state.population());
             // The repack is where memory peaks.
             drop(new_rows);
@@ -237,11 +240,19 @@ impl Engine {
         let random = activation.random_for(self.state.clock().tick(), stage);
         match &activation.order {
             Order::Synchronous => return self.act_together(seats),
-            Order::Sequential => {}
-            Order::Random => random.shuffle(seats),
+            Order::Sequential | Order::Random => {}
             Order::Custom(reorder) => reorder(self, seats, &random)?,
         }
-        self.act_in_turn(seats)
+        // No row changes during a tick, and looking them up is quickest before the shuffle.
+        let mut rows = std::mem::take(&mut self.scratch.turns);
+        rows.clear();
+        rows.extend(seats.iter().map(|&seat| self.state.population().rows[seat]));
+        if matches!(activation.order, Order::Random) {
+            random.shuffle(&mut rows);
+        }
+        self.act_in_turn(&rows)?;
+        self.scratch.turns = rows;
+        Ok(())
     }
 
     fn act_together(&mut self, seats: &[Seat]) -> Result<(), RunError> {
@@ -255,15 +266,17 @@ impl Engine {
         self.apply()
     }
 
-    fn act_in_turn(&mut self, mut seats: &[Seat]) -> Result<(), RunError> {
+    fn act_in_turn(&mut self, mut rows: &[Row]) -> Result<(), RunError> {
+        let seat_in = |state: &WorldState, row: Row| state.population().bodies[row].seat;
         if !self.state.has_only_ideal_agents() {
-            return seats.chunks(1).try_for_each(|seat| self.act_together(seat));
+            return rows.iter().try_for_each(|&row| self.act_together(&[seat_in(&self.state, row)]));
         }
-        while !seats.is_empty() {
-            let next = if self.proximity.is_active() { &seats[..1] } else { seats };
-            self.proximity.sense(&self.state, next.iter().copied(), &mut self.event_log);
+        while !rows.is_empty() {
+            let next = if self.proximity.is_active() { &rows[..1] } else { rows };
+            let seats = next.iter().map(|&row| seat_in(&self.state, row));
+            self.proximity.sense(&self.state, seats, &mut self.event_log);
             let taken = self.agents.take_turns(&mut self.state, next, self.proximity.notices());
-            seats = &seats[taken.map_err(|failure| self.error(failure))?..];
+            rows = &rows[taken.map_err(|failure| self.error(failure))?..];
             self.apply()?;
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! The loops that run an algorithm's hooks, compiled inside the plugin for its own type.
 
 use super::Exported;
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 use serde_json::{Value, json};
@@ -62,11 +61,11 @@ impl<A: Agent> AsAgent<A> {
     unsafe fn run_another_hook<'w>(params: &'w A::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
         match call.hook {
             Hook::CHECK => {
-                let lists = Cell::new(NeighbourCache::NONE);
+                let lists = NeighbourCache::default();
                 return A::check(&Overview::new(CallHandle::new(call, 0, &lists), params));
             }
             Hook::PREPARE | Hook::PRECOMPUTE if let Some(answer) = call.cues.prepared => {
-                let lists = Cell::new(NeighbourCache::NONE);
+                let lists = NeighbourCache::default();
                 let world = Overview::new(CallHandle::new(call, 0, &lists), params);
                 let prepared =
                     if call.hook == Hook::PREPARE { A::prepare(&world) } else { A::precompute(&world) };
@@ -85,7 +84,7 @@ impl<A: Agent> AsAgent<A> {
 
 #[inline]
 fn each_draft<A: Agent>(params: &A::Params, call: &Call, mut act: impl FnMut(*mut A, &mut Context<A>)) {
-    let lists = Cell::new(NeighbourCache::NONE);
+    let lists = NeighbourCache::default();
     for index in call.cursor.get()..call.drafts.get().len() {
         let body = call.drafts.get()[index].get();
         if body.is_alive() {

@@ -142,13 +142,21 @@ unsafe extern "C" fn migrate<C: Exported>(
 
 unsafe extern "C" fn run<C: Exported>(instance: *const c_void, call: &Call) -> bool {
     // SAFETY: the host passes what this table's `create` returned, with this table's values.
-    let outcome = guarded(|| unsafe { C::run(&*instance.cast(), call) });
-    let (trouble, parameter, message) = match outcome {
-        Ok(Ok(())) => return true,
-        Ok(Err(Refusal { parameter, reason })) => (Trouble::REFUSAL, parameter, reason),
-        Err((trouble, message)) => (trouble, String::new(), message),
-    };
+    let run = || unsafe { C::run(&*instance.cast(), call) };
+    let outcome = guarded(|| run().map_err(|refusal| report_refusal(call, refusal)).is_ok());
+    outcome.unwrap_or_else(|(trouble, message)| {
+        report(call, trouble, "", &message);
+        false
+    })
+}
+
+#[cold]
+fn report_refusal(call: &Call, refusal: Refusal) {
+    report(call, Trouble::REFUSAL, &refusal.parameter, &refusal.reason);
+}
+
+#[cold]
+fn report(call: &Call, trouble: Trouble, parameter: &str, message: &str) {
     // SAFETY: the session came with this call.
-    unsafe { (call.host.fail)(call.session, trouble, Text::of(&parameter), Text::of(&message)) };
-    false
+    unsafe { (call.host.fail)(call.session, trouble, Text::of(parameter), Text::of(message)) };
 }

@@ -2,7 +2,6 @@
 
 use super::Exported;
 use crate::guest::ask;
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 use serde_json::{Value, json};
@@ -46,7 +45,7 @@ unsafe fn with_state<S, P>(
     new: impl FnOnce(&mut Overview<P>) -> Result<S, Refusal>,
     act: impl for<'w> FnOnce(&mut S, Overview<'w, P>),
 ) -> Result<(), Refusal> {
-    let lists = Cell::new(NeighbourCache::NONE);
+    let lists = NeighbourCache::default();
     let mut world = Overview::new(CallHandle::new(call, 0, &lists), params);
     let state = call.states.cast::<S>();
     if call.hook == Hook::NEW {
@@ -75,7 +74,7 @@ impl<O: Objective> Exported for AsObjective<O> {
 
     unsafe fn run<'w>(params: &'w O::Params, call: &'w Call<'w>) -> Result<(), Refusal> {
         if call.hook == Hook::OVERLAY {
-            let lists = Cell::new(NeighbourCache::NONE);
+            let lists = NeighbourCache::default();
             let handle = CallHandle::new(call, 0, &lists);
             // SAFETY: by the caller's promise. For this hook the host lends the state only for reading.
             let objective = unsafe { &*call.states.cast::<O>() };
@@ -187,7 +186,7 @@ impl<M: CommunicationModel> Exported for AsCommunication<M> {
                     fixed: model.fixed_delay(params).map_or(Fate::OUT_OF_REACH, Fate::after),
                 }),
                 Hook::TRANSMIT | Hook::ARRIVE if let Some(traffic) = cues.traffic => {
-                    let lists = Cell::new(NeighbourCache::NONE);
+                    let lists = NeighbourCache::default();
                     let shared = TrafficHandle::new(CallHandle::new(call, 0, &lists), traffic);
                     let batch = &mut Batch::new(&shared, params);
                     if call.hook == Hook::TRANSMIT { model.transmit(batch) } else { model.arrive(batch) }

@@ -1,6 +1,5 @@
 //! Runs an algorithm that takes all of its group's agents in one call.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 use serde_json::Value;
@@ -34,7 +33,7 @@ pub struct Members<'w, A: Agent> {
     call: &'w Call<'w>,
     params: &'w A::Params,
     drafts: &'w [usize],
-    lists: &'w Cell<NeighbourCache<'w>>,
+    lists: &'w NeighbourCache<'w>,
 }
 
 impl<'w, A: Agent> Members<'w, A> {
@@ -98,7 +97,7 @@ impl<G: WholeGroup> Exported for AsWholeGroup<G> {
         }
         let slot_of =
             |&draft: &usize| call.states.cast::<G>().wrapping_add(bodies[draft].get().member.index());
-        let lists = Cell::new(NeighbourCache::NONE);
+        let lists = NeighbourCache::default();
         let mut members = Members { call, params, drafts: &living, lists: &lists };
         if call.hook == Hook::NEW {
             let states = G::new(&mut members);

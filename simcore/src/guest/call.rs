@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::Cell;
 
 use super::guard::give_up;
-use super::neighbours::{NeighbourCache, NeighbourIter};
+use super::neighbours::{FoundLists, NeighbourCache, NeighbourIter};
 use crate::abi::{
     Address, Body, Call, CopyIndex, FORMER_SEAT, Found, ItemFacts, ItemKindFacts, ItemList, NO_SEAT,
     RobotFacts, Scene, Seat, Sink, Slice,
@@ -38,7 +38,7 @@ pub(crate) struct CallHandle<'w> {
     /// One for each of `own_keys`.
     own_values: &'w [Cell<f64>],
     /// Shared by the call's drafts.
-    lists: &'w Cell<NeighbourCache<'w>>,
+    lists: &'w NeighbourCache<'w>,
 }
 
 /// What an algorithm's `prepare` has answered.
@@ -46,7 +46,7 @@ pub(crate) type PreparedAnswer = Box<dyn Any + Send + Sync>;
 
 impl<'w> CallHandle<'w> {
     #[inline]
-    pub fn new(call: &'w Call<'w>, index: usize, lists: &'w Cell<NeighbourCache<'w>>) -> Self {
+    pub fn new(call: &'w Call<'w>, index: usize, lists: &'w NeighbourCache<'w>) -> Self {
         let count = call.own_keys.len();
         let first_value = index * call.keys.len() + (call.own_keys.start - call.keys.start) as usize;
         // SAFETY: the host passes spans that lie within the scene's keys.
@@ -135,31 +135,35 @@ impl<'w> CallHandle<'w> {
 impl<'w> CallHandle<'w> {
     #[inline(always)]
     pub fn neighbours(self) -> NeighbourIter<'w> {
-        if !self.lists.get().cover(self.index) {
+        if !self.lists.get().is_some_and(|lists| lists.cover(self.index)) {
             Self::refill(self.call, self.index, self.lists);
         }
-        self.lists.get().of(self.index, self.draft.get().position, self.scene())
+        let lists = self.lists.get().expect("they have been filled");
+        lists.of(self.index, self.draft.get().position, self.scene())
     }
 
     /// Only a later draft refills, and by then the lists of earlier ones are out of scope.
     #[inline(never)]
-    fn refill(call: &'w Call<'w>, index: usize, lists: &'w Cell<NeighbourCache<'w>>) {
+    fn refill(call: &'w Call<'w>, index: usize, lists: &'w NeighbourCache<'w>) {
         let handle = Self::new(call, index, lists);
         let mut found = Found::NONE;
         ask!(handle, neighbours(index, &raw mut found));
         let sensing = call.scene.groups.get()[handle.draft.get().group.index()].sensing;
-        lists.set(NeighbourCache::new(call.scene, found, sensing));
+        lists.set(Some(FoundLists::new(call.scene, found, sensing)));
     }
 
     /// Hands the place and each agent around it to `keep`, before the host can reuse the lists.
+    #[inline]
     pub fn near<T>(self, mut place: Vec3, radius: f64, keep: impl Fn(Vec3, Vec3, &'w Body) -> T) -> Vec<T> {
         let mut found = Found::NONE;
         ask!(self, nearby(self.index, &mut place, radius, &raw mut found));
         if found.rows.get().is_empty() {
             return Vec::new();
         }
-        let agents = NeighbourCache::new(self.scene(), found, radius).of(self.index, place, self.scene());
-        agents.map(|(offset, body)| keep(place, offset, body)).collect()
+        let agents = FoundLists::new(self.scene(), found, radius).of(self.index, place, self.scene());
+        let mut kept = Vec::with_capacity(found.rows.get().len());
+        agents.for_each(|(offset, body)| kept.push(keep(place, offset, body)));
+        kept
     }
 
     pub fn adjacent(self, place: Vec3) -> Vec<Vec3> {

@@ -1,5 +1,6 @@
 //! One of the host's lists of agents, as offsets and bodies.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use glam::DVec2;
@@ -8,9 +9,12 @@ use crate::abi::{Body, Found, Row, Scene, Slice};
 use crate::values::Vec3;
 use crate::values::geometry::shorter_way;
 
-/// The lists that the host filled last, with what holds for all of them.
+/// The lists that the host filled last in a call, if it has filled any.
+pub(crate) type NeighbourCache<'w> = Cell<Option<FoundLists<'w>>>;
+
+/// Some lists, with what holds for all of them.
 #[derive(Clone, Copy)]
-pub(crate) struct NeighbourCache<'w> {
+pub(crate) struct FoundLists<'w> {
     found: Found<'w>,
     count: usize,
     /// Around a place strictly between these corners, the rule is [`OffsetRule::Flat`].
@@ -28,10 +32,7 @@ enum OffsetRule {
     Given,
 }
 
-impl<'w> NeighbourCache<'w> {
-    pub const NONE: Self =
-        Self { found: Found::NONE, count: 0, interior: [DVec2::ZERO; 2], elsewhere: OffsetRule::Given };
-
+impl<'w> FoundLists<'w> {
     #[inline]
     pub fn new(scene: &Scene<'w>, found: Found<'w>, radius: f64) -> Self {
         let elsewhere = match (scene.bounds.dimensions(), scene.wraps) {
@@ -41,13 +42,16 @@ impl<'w> NeighbourCache<'w> {
             (_, false) => OffsetRule::Solid,
             (_, true) => OffsetRule::SolidAcrossSeams,
         };
-        let min = scene.bounds.min().truncate();
-        let max = scene.bounds.max().truncate();
-        let rounding = 1e-15 * (min.abs() + max.abs());
-        let margin =
-            if elsewhere == OffsetRule::FlatAcrossSeams { radius * (1.0 + 1e-6) } else { f64::INFINITY };
+        let mut interior = [DVec2::ZERO; 2];
+        if elsewhere == OffsetRule::FlatAcrossSeams {
+            let min = scene.bounds.min().truncate();
+            let max = scene.bounds.max().truncate();
+            let margin = radius * (1.0 + 1e-6);
+            let rounding = 1e-15 * (min.abs() + max.abs());
+            interior = [min + margin + rounding, max - margin - rounding];
+        }
         let count = found.starts.get().len().saturating_sub(1);
-        Self { found, count, interior: [min + margin + rounding, max - margin - rounding], elsewhere }
+        Self { found, count, interior, elsewhere }
     }
 
     #[inline]

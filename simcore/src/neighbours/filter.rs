@@ -1,48 +1,28 @@
-//! Picks the candidates that are within a radius. This scalar form defines the result, which the
-//! vector form matches bit for bit.
+//! Picks the candidates that may be within a radius, by their rough places.
 
-use std::ops::Range;
-
-use crate::abi::Row;
+use super::rough::{Limits, RoughPlace};
+use super::runs::RunList;
+use crate::abi::{Row, Span};
 use crate::space::Metric;
 use crate::values::Vec3;
-use crate::values::geometry::shorter_way;
 
 /// How many candidates the vector form takes at once. Columns are padded by this many, so that its
 /// loads and stores may overhang.
 pub(super) const PADDING: usize = 16;
-
-pub(super) trait DistanceFilter: Copy {
-    /// Appends the candidates in `run` that the probe reaches, in order. `DENSE` says that runs tend
-    /// to be long, and changes no result.
-    fn scan<const DENSE: bool>(
-        self,
-        candidates: Candidates,
-        run: Range<usize>,
-        probe: &Probe,
-        hits: &mut Hits,
-    );
-}
-
-/// One or many queries, compiled once for each filter. The index and the hits are arguments of their
-/// own, so that the compiler knows that they do not overlap.
-pub(super) trait Search {
-    type Index;
-
-    fn run(self, filter: impl DistanceFilter, index: &Self::Index, hits: &mut Hits);
-}
 
 /// A radius, with the limit on squared lengths that agrees with it for every rounding.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Radius {
     pub length: f64,
     pub(super) squared: f64,
+    /// No distance between two cells exceeds the radius by less than this.
+    pub(super) gap_on_grid: f64,
 }
 
 impl Radius {
     pub fn new(length: f64) -> Self {
         if length == 0.0 {
-            return Self { length, squared: 0.0 };
+            return Self { length, squared: 0.0, gap_on_grid: 1.0 };
         }
         let mut squared = length * length;
         while squared.sqrt() > length && squared > 0.0 {
@@ -51,25 +31,32 @@ impl Radius {
         while squared.is_finite() && squared.next_up().sqrt() <= length {
             squared = squared.next_up();
         }
-        Self { length, squared }
+        // The square of such a distance is whole, in every metric.
+        let gap_on_grid = if f64::from(length as u32) == length { 1.0 / (2.0 * length + 1.0) } else { 0.0 };
+        Self { length, squared, gap_on_grid }
+    }
+
+    /// This defines who is a neighbour.
+    #[inline]
+    pub(super) fn covers(self, offset: Vec3, metric: Metric) -> bool {
+        match metric {
+            Metric::Euclidean => offset.length_squared() <= self.squared,
+            metric => metric.length(offset) <= self.length,
+        }
     }
 }
 
-/// Places sorted by cell, each with a tag that names its agent. A hole has NaN coordinates.
+/// Rough places sorted by cell, each with a tag that names its agent. A hole has NaN coordinates.
 #[derive(Default)]
 pub(super) struct Columns {
-    pub xs: Vec<f64>,
-    pub ys: Vec<f64>,
+    pub xs: Vec<f32>,
+    pub ys: Vec<f32>,
     /// Empty in a flat space.
-    pub zs: Vec<f64>,
+    pub zs: Vec<f32>,
     pub tags: Vec<Row>,
 }
 
 impl Columns {
-    pub fn place(&self, slot: usize) -> Vec3 {
-        Vec3::new(self.xs[slot], self.ys[slot], self.zs.get(slot).copied().unwrap_or(0.0))
-    }
-
     #[inline(always)]
     pub fn candidates(&self) -> Candidates<'_> {
         let len = self.tags.len();
@@ -81,13 +68,13 @@ impl Columns {
 /// Columns that are known to be equally long, but for an empty third axis.
 #[derive(Clone, Copy)]
 pub(super) struct Candidates<'a> {
-    axes: [&'a [f64]; 3],
+    axes: [&'a [f32]; 3],
     tags: &'a [Row],
 }
 
 impl<'a> Candidates<'a> {
     #[inline(always)]
-    pub fn axes(self) -> [&'a [f64]; 3] {
+    pub fn axes(self) -> [&'a [f32]; 3] {
         self.axes
     }
 
@@ -109,11 +96,10 @@ impl<'a> Candidates<'a> {
 }
 
 pub(super) struct Probe {
-    pub place: Vec3,
-    pub radius: Radius,
-
+    pub place: RoughPlace,
+    pub limits: Limits,
     /// The size of the torus, if an offset may have to cross its seam.
-    pub period: Option<Vec3>,
+    pub period: Option<RoughPlace>,
     /// The asker's tag.
     pub except: Row,
 }
@@ -126,8 +112,7 @@ pub(crate) struct Hits {
     pub(super) tags: Vec<Row>,
     /// Filled only in a space whose offsets do not follow from coordinates.
     offsets: Vec<Vec3>,
-    /// Scratch space for the key ranges of a query.
-    pub(super) keys: Vec<Range<u32>>,
+    pub(super) run_list: RunList,
 }
 
 impl Hits {
@@ -180,7 +165,8 @@ impl Hits {
         self.tags.resize(len, Row::NONE);
     }
 
-    fn push(&mut self, tag: Row) {
+    #[inline]
+    pub(super) fn push(&mut self, tag: Row) {
         self.reserve(1);
         self.tags[self.len] = tag;
         self.len += 1;
@@ -193,26 +179,35 @@ impl Hits {
     }
 }
 
-impl DistanceFilter for Metric {
-    fn scan<const DENSE: bool>(
-        self,
-        candidates: Candidates,
-        run: Range<usize>,
-        probe: &Probe,
-        hits: &mut Hits,
-    ) {
-        let [xs, ys, zs] = candidates.axes();
-        let tags = candidates.tags();
-        for slot in run {
-            let direct = Vec3::new(xs[slot], ys[slot], zs.get(slot).copied().unwrap_or(0.0)) - probe.place;
-            let offset = probe.period.map_or(direct, |period| shorter_way(direct, period));
-            let within = match self {
-                Metric::Euclidean => offset.length_squared() <= probe.radius.squared,
-                metric => !offset.is_nan() && metric.length(offset) <= probe.radius.length,
-            };
-            if within && tags[slot] != probe.except {
-                hits.push(tags[slot]);
-            }
-        }
+/// Appends the candidates in the runs that are possible, in order, and returns whether all of them are
+/// certain. This is the form with no vector instructions.
+pub(super) fn scan(
+    metric: Metric,
+    candidates: Candidates,
+    runs: &[Span],
+    probe: &Probe,
+    hits: &mut Hits,
+) -> bool {
+    let axes = candidates.axes();
+    let mut is_certain = true;
+    hits.reserve(runs.iter().map(|run| run.len()).sum());
+    for slot in runs.iter().flat_map(|run| run.range()) {
+        let along = |axis: usize| {
+            let direct = axes[axis].get(slot).map_or(0.0, |at| (at - probe.place[axis]).abs());
+            probe.period.map_or(direct, |period| direct.min(period[axis] - direct).abs())
+        };
+        let [x, y, z] = [along(0), along(1), along(2)];
+        let length = match metric {
+            Metric::Euclidean => x * x + y * y + z * z,
+            Metric::Manhattan => x + y + z,
+            Metric::Chebyshev => x.max(y).max(z),
+        };
+        let tag = candidates.tags()[slot];
+        // Who is kept is a matter of chance, so there is no branch on it.
+        let is_kept = (length <= probe.limits.possible) & (tag != probe.except) & (tag != Row::NONE);
+        is_certain &= !is_kept | (length <= probe.limits.certain);
+        hits.tags[hits.len] = tag;
+        hits.len += usize::from(is_kept);
     }
+    is_certain
 }

@@ -1,27 +1,46 @@
 //! Keeps an index current while agents move one at a time.
 
 use super::filter::{Columns, PADDING};
-use super::index::{HOLE, Index};
+use super::index::{HOLE, Purpose, SortedCells};
+use super::lanes::LANES;
+use super::rough::RoughPlace;
 use crate::abi::{Body, Row};
 use crate::values::Vec3;
 
-impl Index {
+/// All that an index depends on in a body.
+#[derive(Clone, Copy)]
+pub(crate) struct Standing {
+    pub position: Vec3,
+    pub flags: u16,
+}
+
+impl Standing {
+    #[inline]
+    pub fn of(body: &Body) -> Self {
+        Self { position: body.position, flags: body.flags }
+    }
+
+    #[inline]
+    pub(super) fn is_held_for(self, purpose: Purpose) -> bool {
+        self.flags & purpose.left_out() == 0
+    }
+}
+
+impl SortedCells {
     /// Follows a change to the body in `row`, whose new form is already in `bodies`. Returns false,
     /// and leaves the index unusable, once a fresh fill would be cheaper than more of these.
-    pub(super) fn follow(&mut self, bodies: &[Body], row: Row, before: Option<&Body>) -> bool {
+    pub(super) fn follow(&mut self, bodies: &[Body], row: Row, before: Option<Standing>) -> bool {
         let body = &bodies[row];
-
+        let rough = self.lattice.rough.place(body.position);
         let new_key = self.purpose.holds(body).then(|| self.lattice.key(body.position) as usize);
-        if let Some(before) = before.filter(|before| self.purpose.holds(before)) {
+        if let Some(before) = before.filter(|before| before.is_held_for(self.purpose)) {
             let old_key = self.lattice.key(before.position) as usize;
-            let Some(slot) = self.slots(old_key).find(|&slot| self.columns.tags[slot] == row) else {
-                return false;
-            };
+            let Some(slot) = self.slot_of(row, old_key) else { return false };
             if new_key == Some(old_key) {
-                self.columns.write(slot, body.position, row);
+                self.columns.write(slot, rough, row);
                 return true;
             }
-            self.columns.write(slot, Vec3::NAN, HOLE);
+            self.columns.write(slot, [f32::NAN; 3], HOLE);
         }
         let Some(key) = new_key else { return true };
         let earlier = |&slot: &usize| {
@@ -29,10 +48,23 @@ impl Index {
         };
         let place = self.slots(key).rfind(earlier).map_or(self.slots(key).start, |slot| slot + 1);
         let Some(slot) = self.make_room(key, place) else { return false };
-        self.columns.write(slot, body.position, row);
+        self.columns.write(slot, rough, row);
         self.shifted <= 8 * (self.columns.tags.len() + self.starts.len())
     }
 
+    /// Most cells are small, and in those it looks with no branch on where the row is.
+    #[inline]
+    fn slot_of(&self, row: Row, key: usize) -> Option<usize> {
+        let slots = self.slots(key);
+        let first: &[Row; LANES] = self.columns.tags[slots.start..].first_chunk()?;
+        let matches = (0..LANES).fold(0_u32, |mask, lane| mask | u32::from(first[lane] == row) << lane);
+        if matches != 0 {
+            return Some(slots.start + matches.trailing_zeros() as usize);
+        }
+        slots.skip(LANES).find(|&slot| self.columns.tags[slot] == row)
+    }
+
+    #[inline]
     fn slots(&self, key: usize) -> std::ops::Range<usize> {
         self.starts[key] as usize..self.starts[key + 1] as usize
     }
@@ -62,13 +94,18 @@ impl Index {
 
 impl Columns {
     #[inline]
-    fn write(&mut self, slot: usize, place: Vec3, tag: Row) {
-        self.xs[slot] = place.x;
-        self.ys[slot] = place.y;
+    fn write(&mut self, slot: usize, [x, y, z]: RoughPlace, tag: Row) {
+        self.xs[slot] = x;
+        self.ys[slot] = y;
         self.tags[slot] = tag;
-        if let Some(z) = self.zs.get_mut(slot) {
-            *z = place.z;
+        if let Some(height) = self.zs.get_mut(slot) {
+            *height = z;
         }
+    }
+
+    #[inline]
+    fn place(&self, slot: usize) -> RoughPlace {
+        [self.xs[slot], self.ys[slot], self.zs.get(slot).copied().unwrap_or(0.0)]
     }
 
     #[inline]

@@ -1,20 +1,13 @@
 //! Agents sorted by cell, and within a cell by id, so that the order of an answer follows from the
 //! world's state alone.
 
-use rayon::prelude::*;
-
-use super::filter::{Columns, PADDING};
+use super::filter::Columns;
 use super::lattice::Lattice;
 use super::width::Width;
-use crate::abi::{Body, Row, Seat};
+use crate::abi::{Body, Row};
 
 /// The tag of an empty slot.
 pub(super) const HOLE: Row = Row::NONE;
-/// The key of a body that is left out.
-const NO_KEY: u32 = u32::MAX;
-
-/// Up to this many bodies stay in the cache in any order.
-const IN_CACHE: usize = 12_000;
 
 /// Which agents an index holds. It tags each with its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,79 +20,31 @@ pub(crate) enum Purpose {
 
 impl Purpose {
     #[inline]
-    pub(super) fn holds(self, body: &Body) -> bool {
-        !body.has(if self == Self::Sensing { Body::DEAD | Body::DISCONNECTED } else { Body::DEAD })
+    pub fn holds(self, body: &Body) -> bool {
+        !body.has(self.left_out())
+    }
+
+    /// The flags of those that it does not hold.
+    #[inline]
+    pub(super) fn left_out(self) -> u16 {
+        if self == Self::Sensing { Body::DEAD | Body::DISCONNECTED } else { Body::DEAD }
     }
 }
 
-pub(crate) struct Index {
+pub(crate) struct SortedCells {
     pub(super) purpose: Purpose,
     pub(super) width: Width,
     pub(super) lattice: Lattice,
     /// Where each key's slots start, and then where the last one's end.
     pub(super) starts: Vec<u32>,
     pub(super) columns: Columns,
-    /// Scratch space: the row of each seat.
-    by_seat: Vec<Row>,
     /// How many slots single moves have shifted since the last fill.
     pub(super) shifted: usize,
 }
 
-impl Index {
+impl SortedCells {
     pub fn new(purpose: Purpose, width: Width, lattice: Lattice) -> Self {
-        let columns = Columns::default();
-        Self { purpose, width, lattice, starts: Vec::new(), columns, by_seat: Vec::new(), shifted: 0 }
-    }
-
-    /// Sorts the bodies from a row on afresh. With `roomy`, it leaves holes for single moves to use.
-    pub fn fill_from(&mut self, first_row: usize, bodies: &[Body], roomy: bool, parallel: bool) {
-        let bodies = &bodies[first_row..];
-        self.shifted = 0;
-        let keys = &self.find_keys(bodies, parallel)[..];
-        self.count_keys(keys, roomy);
-        let Self { starts, by_seat, columns: Columns { xs, ys, zs, tags }, .. } = self;
-        let mut next_slot = |key: u32| {
-            let cursor = &mut starts[key as usize + 1];
-            std::mem::replace(cursor, *cursor + 1) as usize
-        };
-        if bodies.len() <= IN_CACHE && !parallel && first_row == 0 {
-            // Placing the bodies in the order of their seats leaves each cell sorted.
-            by_seat.resize(bodies.len(), HOLE);
-            for (row, body) in Row::range(0..bodies.len()).zip(bodies) {
-                by_seat[body.seat] = row;
-            }
-            for column in [&mut *xs, &mut *ys] {
-                column.clear();
-                column.resize(tags.len(), f64::NAN);
-            }
-            for &row in by_seat.iter().filter(|row| keys[row.index()] != NO_KEY) {
-                let slot = next_slot(keys[row.index()]);
-                let place = bodies[row].position;
-                xs[slot] = place.x;
-                ys[slot] = place.y;
-                tags[slot] = row;
-            }
-        } else {
-            // Rows lie nearly in the order of their cells, so this order keeps to the cache.
-            for (row, &key) in Row::range(0..keys.len()).zip(keys) {
-                if key != NO_KEY {
-                    tags[next_slot(key)] = row;
-                }
-            }
-            xs.resize(tags.len(), 0.0);
-            ys.resize(tags.len(), 0.0);
-            copy_places(Sorted { bodies, keys }, xs, ys, tags, parallel);
-        }
-        if self.lattice.bounds.dimensions() == 3 {
-            let height = |row: &Row| bodies.get(row.index()).map_or(f64::NAN, |body| body.position.z);
-            zs.clear();
-            zs.extend(tags.iter().map(height));
-        }
-        if first_row > 0 {
-            for tag in tags.iter_mut().filter(|tag| **tag != HOLE) {
-                *tag = Row::new(first_row + tag.index());
-            }
-        }
+        Self { purpose, width, lattice, starts: Vec::new(), columns: Columns::default(), shifted: 0 }
     }
 
     /// Follows the bodies to their new rows, given for each former one.
@@ -109,141 +54,38 @@ impl Index {
         }
     }
 
-    /// The key of each row. The list is not kept, so that its memory serves others between fills.
-    fn find_keys(&self, bodies: &[Body], parallel: bool) -> Vec<u32> {
-        let lattice = self.lattice;
-        let purpose = self.purpose;
-        let key = |body: &Body| if purpose.holds(body) { lattice.key(body.position) } else { NO_KEY };
-        if parallel {
-            bodies.par_iter().with_min_len(BLOCK).map(key).collect()
-        } else {
-            bodies.iter().map(key).collect()
-        }
+    /// The bodies must be where they were when they were sorted or last followed.
+    #[inline]
+    pub fn of<'a>(&'a self, bodies: &'a [Body]) -> Index<'a> {
+        Index { cells: self, bodies }
     }
+}
 
-    /// The first half of a counting sort. It leaves every slot a hole.
-    fn count_keys(&mut self, keys: &[u32], roomy: bool) {
-        let Self { starts, columns, .. } = self;
-        starts.clear();
-        starts.resize(self.lattice.keys() + 1, 0);
-        keys.iter().filter(|&&key| key != NO_KEY).for_each(|&key| starts[key as usize + 1] += 1);
-        // Each key's cursor is kept one place up, where it ends as the start of the next key.
-        let mut held = 0;
-        // Runs are short where agents are few, so there each key can afford a hole of its own.
-        let keys_per_hole: u32 = if self.lattice.is_sparse() { 1 } else { 8 };
-        let room =
-            |held: u32, key: usize| if roomy { held / 4 + (key as u32 >> keys_per_hole.ilog2()) } else { 0 };
-        for (key, cursor) in starts[1..].iter_mut().enumerate() {
-            let count = *cursor;
-            *cursor = held + room(held + count, key + 1);
-            held += count;
-        }
-        columns.tags.clear();
-        columns.tags.resize((held + room(held, starts.len() - 1)) as usize + PADDING, HOLE);
-    }
+/// Sorted cells, with the bodies that have the exact places.
+#[derive(Clone, Copy)]
+pub(crate) struct Index<'a> {
+    pub(super) cells: &'a SortedCells,
+    pub(super) bodies: &'a [Body],
+}
 
+impl<'a> Index<'a> {
     /// Whether it is meant to hold this body.
     #[inline]
-    pub fn holds(&self, body: &Body) -> bool {
-        self.purpose.holds(body)
+    pub fn holds(self, body: &Body) -> bool {
+        self.cells.purpose.holds(body)
     }
 
     /// The rows that it holds, in the order of their cells.
-    pub fn rows(&self) -> impl Iterator<Item = Row> {
-        self.columns.tags.iter().copied().filter(|&tag| tag != HOLE)
-    }
-}
-
-/// The least work that is worth handing to another thread.
-const BLOCK: usize = 4096;
-/// A tag is moved back by at most this many slots. Beyond that, its whole cell is sorted.
-const SHORT_WAY: usize = 12;
-
-#[derive(Clone, Copy)]
-struct Sorted<'a> {
-    bodies: &'a [Body],
-    /// By row.
-    keys: &'a [u32],
-}
-
-impl Sorted<'_> {
-    fn key(self, tag: Row) -> u32 {
-        self.keys.get(tag.index()).copied().unwrap_or(NO_KEY)
-    }
-
-    /// How many of the tags, from the first on, are in this cell.
-    fn count<'t>(self, key: u32, tags: impl Iterator<Item = &'t Row>) -> usize {
-        tags.take_while(|&&tag| self.key(tag) == key).count()
-    }
-}
-
-/// Puts each cell's tags into the order of their seats, and copies their places beside them.
-fn copy_places(sorted: Sorted, xs: &mut [f64], ys: &mut [f64], tags: &mut [Row], parallel: bool) {
-    if parallel && tags.len() > 2 * BLOCK {
-        let half = tags.len() / 2;
-        let middle = half + sorted.count(sorted.key(tags[half]), tags[half..].iter());
-        if middle < tags.len() {
-            let xs = xs.split_at_mut(middle);
-            let ys = ys.split_at_mut(middle);
-            let tags = tags.split_at_mut(middle);
-            rayon::join(
-                || copy_places(sorted, xs.0, ys.0, tags.0, true),
-                || copy_places(sorted, xs.1, ys.1, tags.1, true),
-            );
-            return;
-        }
-    }
-    let xs = &mut xs[..tags.len()];
-    let ys = &mut ys[..tags.len()];
-    let mut slot = 0;
-    let mut previous_key = NO_KEY;
-    let mut previous_seat = Seat(0);
-    while let Some(&tag) = tags.get(slot) {
-        let Some(body) = sorted.bodies.get(tag.index()) else {
-            xs[slot] = f64::NAN;
-            ys[slot] = f64::NAN;
-            slot += 1;
-            continue;
-        };
-        let key = sorted.keys[tag.index()];
-        if (key != previous_key) | (body.seat > previous_seat) {
-            xs[slot] = body.position.x;
-            ys[slot] = body.position.y;
-            slot += 1;
-            previous_key = key;
-            previous_seat = body.seat;
-            continue;
-        }
-        let is_later = |other: Row| sorted.key(other) == key && sorted.bodies[other].seat > body.seat;
-        if slot >= SHORT_WAY && is_later(tags[slot - SHORT_WAY]) {
-            let start = slot - sorted.count(key, tags[..slot].iter().rev());
-            let end = slot + sorted.count(key, tags[slot..].iter());
-            tags[start..end].sort_unstable_by_key(|&tag| sorted.bodies[tag].seat);
-            slot = start;
-            previous_key = NO_KEY;
-            continue;
-        }
-        let mut place = slot;
-        loop {
-            xs[place] = xs[place - 1];
-            ys[place] = ys[place - 1];
-            tags[place] = tags[place - 1];
-            place -= 1;
-            if place == 0 || !is_later(tags[place - 1]) {
-                break;
-            }
-        }
-        xs[place] = body.position.x;
-        ys[place] = body.position.y;
-        tags[place] = tag;
-        slot += 1;
+    pub fn rows(self) -> impl Iterator<Item = Row> + use<'a> {
+        self.cells.columns.tags.iter().copied().filter(|&tag| tag != HOLE)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::neighbours::{Hits, Radius};
+    use crate::abi::Seat;
+    use crate::neighbours::{Hits, Radius, Standing};
     use crate::space::{Continuous, Grid, Metric, Space};
     use crate::values::{GroupId, Random, Vec3, xy};
 
@@ -273,15 +115,15 @@ mod tests {
         seats.into_iter().map(body).collect()
     }
 
-    fn empty_index(space: &dyn Space, radius: f64, count: usize, width: Width) -> Index {
-        Index::new(Purpose::Sensing, width, Lattice::new(space, radius, count))
+    fn empty_index(space: &dyn Space, radius: f64, count: usize, width: Width) -> SortedCells {
+        SortedCells::new(Purpose::Sensing, width, Lattice::new(space, radius, count))
     }
 
     /// The neighbours of the first 200 rows.
-    fn lists(index: &Index, space: &dyn Space, bodies: &[Body], radius: f64) -> Vec<Vec<Row>> {
+    fn lists(cells: &SortedCells, space: &dyn Space, bodies: &[Body], radius: f64) -> Vec<Vec<Row>> {
         let list = |row: Row| {
             let mut hits = Hits::default();
-            index.query(space, bodies[row].position, Radius::new(radius), row, &mut hits);
+            cells.of(bodies).query(space, bodies[row].position, Radius::new(radius), row, &mut hits);
             hits.rows().to_vec()
         };
         Row::range(0..bodies.len().min(200)).map(list).collect()
@@ -301,19 +143,59 @@ mod tests {
     #[test]
     fn every_width_and_both_sorts_find_the_true_neighbours_in_one_order() {
         let random = Random::new(0);
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
         for space in spaces().iter().map(|space| &**space) {
-            for (count, radius) in [(20, 9.0), (300, 1.0), (300, 4.0), (2000, 5.0)] {
+            for (count, radius) in [(20, 9.0), (300, 1.0), (300, 4.0), (2000, 5.0), (9000, 1.0)] {
                 let bodies = scattered(space, count, &random);
                 let lists_by = |width, parallel| {
                     let mut index = empty_index(space, radius, count, width);
-                    index.fill_from(0, &bodies, parallel, parallel);
+                    threads.install(|| index.fill_from(0, &bodies, parallel, parallel));
                     lists(&index, space, &bodies, radius)
                 };
                 let plain = lists_by(Width::Scalar, false);
-                for width in Width::available() {
+                for width in [Width::Scalar, Width::widest()] {
                     assert!(lists_by(width, false) == plain && lists_by(width, true) == plain, "{width:?}");
                 }
                 assert_are_true_neighbours(plain, space, &bodies, radius);
+            }
+        }
+    }
+
+    #[test]
+    fn threads_that_each_pass_over_most_blocks_sort_as_one_does() {
+        let space = &*spaces()[1];
+        let mut bodies = scattered(space, 30_000, &Random::new(3));
+        bodies.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+        bodies.iter_mut().step_by(7).for_each(|body| body.flags = Body::DEAD);
+        let mut cells = empty_index(space, 0.3, bodies.len(), Width::Scalar);
+        let mut expected: Vec<Row> =
+            Row::range(0..bodies.len()).filter(|&row| bodies[row].is_alive()).collect();
+        expected.sort_by_key(|&row| (cells.lattice.key(bodies[row].position), bodies[row].seat));
+        for (threads, roomy) in [(1, false), (5, true), (5, false), (1, true)] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| cells.fill_from(0, &bodies, roomy, threads > 1));
+            assert!(cells.of(&bodies).rows().eq(expected.iter().copied()), "{threads} {roomy}");
+        }
+    }
+
+    #[test]
+    fn those_a_hair_from_the_edge_of_a_radius_are_on_the_right_side_of_it_however_vast_the_space() {
+        const RADIUS: f64 = 3.0;
+        let random = Random::new(4);
+        for (side, width) in
+            [20.0, 1e4, 1e9].into_iter().flat_map(|side| [(side, Width::Scalar), (side, Width::widest())])
+        {
+            let space = &Continuous::new(xy(side, side)).unwrap().wrapped();
+            for centre in [xy(0.7, 0.4) * side, xy(0.0, side - 1.0)] {
+                let mut bodies = scattered(space, 200, &random);
+                bodies[0].position = centre;
+                for body in &mut bodies[1..] {
+                    let hair = random.between(-1.0, 1.0) * 0.1_f64.powi(random.below(15) as i32);
+                    body.position = space.bounds().wrap(centre + random.direction(2) * (RADIUS + hair));
+                }
+                let mut cells = empty_index(space, RADIUS, bodies.len(), width);
+                cells.fill_from(0, &bodies, false, false);
+                assert_are_true_neighbours(lists(&cells, space, &bodies, RADIUS), space, &bodies, RADIUS);
             }
         }
     }
@@ -332,7 +214,7 @@ mod tests {
                 let before = bodies[row];
                 bodies[row].position = space.random_free(&random, space.bounds()).unwrap();
                 bodies[row].flags = if random.below(5) == 0 { Body::DISCONNECTED } else { 0 };
-                assert!(followed.follow(&bodies, row, Some(&before)));
+                assert!(followed.follow(&bodies, row, Some(Standing::of(&before))));
             }
             let mut fresh = empty_index(space, RADIUS, COUNT, Width::Scalar);
             fresh.fill_from(0, &bodies, false, false);

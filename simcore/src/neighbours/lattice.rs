@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use glam::DVec2;
 
+use super::rough::RoughScale;
 use crate::space::{Geometry, Space, cell_of};
 use crate::values::{Bounds, SpaceKind, Vec3};
 
@@ -16,11 +17,14 @@ const FEW_AGENTS: usize = 48;
 /// How much narrower than the radius cells may be, each with the keys per agent that it may take.
 const NARROWINGS: [(f64, f64); 3] = [(4.0, 3.0), (2.0, 3.0), (1.0, 8.0)];
 const MOST_CELLS_PER_AXIS: f64 = 1e12;
+/// Adding this leaves the nearest whole number in the low bits, whatever its sign.
+pub(super) const ROUNDER: f64 = (3_u64 << 51) as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
     pub(super) geometry: Geometry,
     pub(super) bounds: Bounds,
+    pub(super) rough: RoughScale,
     /// Cells per unit of length.
     scale: Vec3,
     cells: [i64; 3],
@@ -44,6 +48,43 @@ pub(super) struct Block {
     /// Its numbers of columns and rows.
     pub lattice: [u32; 2],
     pub crosses_seam: bool,
+}
+
+/// Finds blocks that cross no seam, for one radius, in a few vector instructions. A block may have a
+/// few more cells than it needs, which changes no answer. Each array is for the left, bottom, right and top.
+pub(super) struct InnerBlocks {
+    pub origin: DVec2,
+    pub scale: [f64; 4],
+    /// In cells, from the place to each side, less the half that makes rounding go down.
+    pub reach: [f64; 4],
+    /// Just short of the far edges.
+    pub last: [f64; 4],
+    /// If not, there are no such blocks.
+    pub is_plain: bool,
+    pub wraps: bool,
+    pub columns: u32,
+    pub keys: usize,
+}
+
+impl InnerBlocks {
+    pub const FIRST: f64 = -0.499;
+
+    /// The first and the last cells, unless the lattice is not plain or the block might cross a seam.
+    #[inline(always)]
+    pub fn around(&self, place: Vec3) -> Option<[u32; 4]> {
+        let local = place.truncate() - self.origin;
+        let local = [local.x, local.y, local.x, local.y];
+        let mut cells = [0; 4];
+        let mut is_clamped = false;
+        for side in 0..4 {
+            let wanted = local[side] * self.scale[side] + self.reach[side];
+            let raised = if wanted > Self::FIRST { wanted } else { Self::FIRST };
+            let clamped = if raised < self.last[side] { raised } else { self.last[side] };
+            is_clamped |= clamped != wanted;
+            cells[side] = (clamped + ROUNDER).to_bits() as u32;
+        }
+        (self.is_plain & !(is_clamped & self.wraps)).then_some(cells)
+    }
 }
 
 /// The cells that a query must look at, by their inclusive limits on each axis.
@@ -82,10 +123,8 @@ impl Lattice {
         let (keys, fold, strides) = if unfolded.is_some() {
             (counts.element_product() as usize, u64::MAX, [1, cells[0] as u64, (cells[0] * cells[1]) as u64])
         } else {
-            // Irrational shares of the table spread the rows of any cluster evenly over it.
             let keys = (2 * agents).next_power_of_two();
-            let stride = |share: f64| (keys as f64 * share) as u64 | 1;
-            (keys, keys as u64 - 1, [1, stride(0.618_033_988_749_895), stride(0.414_213_562_373_095)])
+            (keys, keys as u64 - 1, folded_strides(keys))
         };
         let scale = Vec3::select(size.cmpgt(Vec3::ZERO), counts / size, Vec3::ZERO);
         let slack = 1e-14 * bounds.min().abs().max(bounds.max().abs()).max_element();
@@ -93,6 +132,7 @@ impl Lattice {
         Self {
             geometry,
             bounds,
+            rough: RoughScale::new(space, bounds),
             scale,
             cells,
             counts,
@@ -109,8 +149,14 @@ impl Lattice {
         self.keys
     }
 
+    /// Whether the space is a grid, and the place is to the bit one of its cells.
     #[inline]
-    fn wraps(&self) -> bool {
+    pub fn is_cell(&self, place: Vec3) -> bool {
+        self.rough.is_grid & (place + ROUNDER - ROUNDER).cmpeq(place).all() & self.bounds.contains(place)
+    }
+
+    #[inline]
+    pub(super) fn wraps(&self) -> bool {
         matches!(self.geometry, Geometry::Torus(_))
     }
 
@@ -155,6 +201,23 @@ impl Lattice {
     #[inline]
     pub(super) fn is_dense(&self, radius: f64) -> bool {
         self.agents_per_key * (2.0 * radius * self.scale.x + 1.0).min(self.counts.x) > 5.0
+    }
+
+    #[inline(always)]
+    pub(super) fn inner_blocks(&self, radius: f64) -> InnerBlocks {
+        // The margin covers the rounding of a sum that is not the one of `block`.
+        let reach = self.reach(radius) * self.scale.truncate() + 1e-6;
+        let last = self.counts.truncate() - 0.501;
+        InnerBlocks {
+            origin: self.bounds.min().truncate(),
+            scale: [self.scale.x, self.scale.y, self.scale.x, self.scale.y],
+            reach: [-0.5 - reach.x, -0.5 - reach.y, reach.x - 0.5, reach.y - 0.5],
+            last: [last.x, last.y, last.x, last.y],
+            is_plain: self.is_plain,
+            wraps: self.wraps(),
+            columns: self.cells[0] as u32,
+            keys: self.keys,
+        }
     }
 
     /// The cells of a query in a plain lattice, unless it reaches round most of a torus.
@@ -251,6 +314,12 @@ impl Lattice {
             joins
         });
     }
+}
+
+/// Irrational shares of a table spread the rows and layers of any cluster evenly over it.
+pub(super) fn folded_strides(keys: usize) -> [u64; 3] {
+    let stride = |share: f64| (keys as f64 * share) as u64 | 1;
+    [1, stride(0.618_033_988_749_895), stride(0.414_213_562_373_095)]
 }
 
 /// The cells from `low` to `high` of a ring of `count`, as two ascending ranges.

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::index::{Index, Purpose};
+use super::follow::Standing;
+use super::index::{Index, Purpose, SortedCells};
 use super::lattice::Lattice;
 use super::width::Width;
 use crate::abi::{Body, Row};
@@ -14,9 +15,9 @@ pub(crate) struct Locator {
     lattice: Lattice,
     /// The bodies below this row are dead.
     first_row: usize,
-    current: OnceLock<Index>,
+    current: OnceLock<SortedCells>,
     /// An outdated index, kept for its buffers.
-    outdated: Mutex<Option<Index>>,
+    outdated: Mutex<Option<SortedCells>>,
     /// Whether it has ever had to follow a single move.
     roomy: bool,
     asked: AtomicBool,
@@ -43,7 +44,7 @@ impl Locator {
 
     /// The index of these bodies. A worker thread may be the one that fills it, so it does so alone.
     #[inline]
-    pub fn index(&self, bodies: &[Body]) -> &Index {
+    pub fn index<'a>(&'a self, bodies: &'a [Body]) -> Index<'a> {
         for flag in [&self.asked, &self.asked_since_move] {
             // Threads that only read the flag do not fight over its cache line.
             if !flag.load(Ordering::Relaxed) {
@@ -55,14 +56,28 @@ impl Locator {
 
     /// Fills the index ahead of the questions.
     #[inline]
-    pub fn fill(&self, bodies: &[Body], parallel: bool) -> &Index {
-        self.current.get_or_init(|| {
-            let outdated = self.outdated.lock().unwrap_or_else(PoisonError::into_inner).take();
-            let mut index = outdated.unwrap_or_else(|| Index::new(self.purpose, self.width, self.lattice));
-            index.lattice = self.lattice;
-            index.fill_from(self.first_row, bodies, self.roomy, parallel);
-            index
-        })
+    pub fn fill<'a>(&'a self, bodies: &'a [Body], parallel: bool) -> Index<'a> {
+        self.current.get_or_init(|| self.sort(bodies, parallel)).of(bodies)
+    }
+
+    #[inline(never)]
+    fn sort(&self, bodies: &[Body], parallel: bool) -> SortedCells {
+        let outdated = self.outdated.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let mut cells = outdated.unwrap_or_else(|| SortedCells::new(self.purpose, self.width, self.lattice));
+        cells.lattice = self.lattice;
+        cells.fill_from(self.first_row, bodies, self.roomy, parallel);
+        cells
+    }
+
+    /// The index of these bodies, if it is filled.
+    #[inline]
+    pub fn at_hand<'a>(&'a self, bodies: &'a [Body]) -> Option<Index<'a>> {
+        self.current.get().map(|cells| cells.of(bodies))
+    }
+
+    #[inline]
+    pub fn lattice(&self) -> &Lattice {
+        &self.lattice
     }
 
     /// Whether anyone has asked since the last call.
@@ -97,8 +112,14 @@ impl Locator {
     }
 
     /// Notes that the body in `row` has changed, or is new.
-    #[inline]
-    pub fn follow(&mut self, bodies: &[Body], row: Row, before: Option<&Body>) {
+    #[inline(always)]
+    pub fn follow(&mut self, bodies: &[Body], row: Row, before: Option<Standing>) {
+        if self.current.get_mut().is_some() {
+            self.follow_or_outdate(bodies, row, before);
+        }
+    }
+
+    fn follow_or_outdate(&mut self, bodies: &[Body], row: Row, before: Option<Standing>) {
         let Some(index) = self.current.get_mut() else { return };
         self.idle_moves =
             if std::mem::take(self.asked_since_move.get_mut()) { 0 } else { self.idle_moves + 1 };

@@ -1,19 +1,31 @@
 //! Finds the agents around a place: a cell sort, then a SIMD filter over a few contiguous runs.
 
+mod cell_counts;
+mod cell_lists;
+mod counting_sort;
+mod fetch;
 mod filter;
 mod follow;
 mod index;
+mod lanes;
 mod lattice;
 mod locator;
+mod plan;
 mod query;
+mod rough;
+mod runs;
 #[cfg(target_arch = "x86_64")]
 mod simd;
 mod width;
 
+pub(crate) use cell_counts::CellCounts;
+pub(crate) use cell_lists::CellLists;
 pub(crate) use filter::{Hits, Radius};
-pub(crate) use index::{Index, Purpose};
+pub(crate) use follow::Standing;
+pub(crate) use index::{Index, Purpose, SortedCells};
 pub(crate) use lattice::Lattice;
 pub(crate) use locator::Locator;
+pub(crate) use plan::QueryPlan;
 pub(crate) use query::Askers;
 pub(crate) use width::Width;
 

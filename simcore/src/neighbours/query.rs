@@ -1,20 +1,19 @@
 //! Asks an index who is around a place.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
-use glam::DVec2;
-
-use super::filter::{Candidates, Columns, DistanceFilter, Hits, PADDING, Probe, Radius, Search};
+use super::filter::{self, Hits, Probe, Radius};
 use super::index::{HOLE, Index, Purpose};
-use super::lattice::Block;
-use super::prefetch;
+use super::plan::QueryPlan;
+use super::width::Width;
 use crate::abi::{Body, Row};
-use crate::space::{Geometry, Graph, Space};
+use crate::space::{Graph, Space};
+use crate::values::geometry::shorter_way;
 use crate::values::{Vec3, xy};
 
 /// Neighbour lists are filled until they hold this many entries, which bounds their memory however
 /// crowded the world is.
-const LIST_BUDGET: usize = 4096;
+pub(super) const LIST_BUDGET: usize = 4096;
 
 /// Agents that sense equally far, and where the list of each ends.
 pub(crate) struct Askers<'a> {
@@ -42,168 +41,106 @@ impl Askers<'_> {
     }
 }
 
-struct Query<A> {
-    radius: Radius,
-    askers: A,
-}
-
-/// A place, and the tag to leave out.
-impl Search for Query<(Vec3, Row)> {
-    type Index = Index;
-
-    #[inline(always)]
-    fn run(self, filter: impl DistanceFilter, index: &Index, hits: &mut Hits) {
-        let Self { radius, askers: (place, except) } = self;
-        let candidates = index.columns.candidates();
-        let probe = Probe { place, radius, period: None, except };
-        if index.lattice.is_dense(radius.length) {
-            index.scan::<true>(filter, candidates, probe, hits);
-        } else {
-            index.scan::<false>(filter, candidates, probe, hits);
-        }
+/// The queries. A plan must be for the index's own lattice.
+impl Index<'_> {
+    pub fn plan(self, radius: Radius) -> QueryPlan {
+        QueryPlan::new(&self.cells.lattice, radius)
     }
-}
 
-impl Search for Query<Askers<'_>> {
-    type Index = Index;
-
-    #[inline(always)]
-    fn run(self, filter: impl DistanceFilter, index: &Index, hits: &mut Hits) {
-        let Self { radius, askers } = self;
-        let candidates = index.columns.candidates();
-        let probe = |place, except| Probe { place, radius, period: None, except };
-        if index.lattice.is_dense(radius.length) {
-            askers.each(
-                hits,
-                #[inline(always)]
-                |place, row, hits| index.scan::<true>(filter, candidates, probe(place, row), hits),
-            );
-        } else {
-            askers.each(
-                hits,
-                #[inline(always)]
-                |place, row, hits| index.scan::<false>(filter, candidates, probe(place, row), hits),
-            );
-        }
-    }
-}
-
-impl Index {
     /// Appends the agents within the radius of a place, but for the one tagged `except`.
-    #[inline]
-    pub fn query(&self, space: &dyn Space, place: Vec3, radius: Radius, except: Row, hits: &mut Hits) {
-        match self.lattice.geometry {
-            Geometry::Flat(metric) | Geometry::Torus(metric) => {
-                self.width.run(metric, Query { radius, askers: (place, except) }, self, hits)
-            }
-            _ if let Some(graph) = space.as_graph() => {
-                self.follow_edges(graph, place, radius.length, except, hits)
-            }
-            _ => self.try_every_agent(space, place, radius.length, except, hits),
+    pub fn query(self, space: &dyn Space, place: Vec3, radius: Radius, except: Row, hits: &mut Hits) {
+        self.query_by(space, &place, &QueryPlan::around(&self.cells.lattice, radius, place), except, hits);
+    }
+
+    /// Appends the neighbours of the agent in a row.
+    #[inline(always)]
+    pub fn query_agent(self, space: &dyn Space, row: Row, plan: &QueryPlan, hits: &mut Hits) {
+        let body = &self.bodies[row];
+        if self.holds(body) {
+            self.query_by(space, &body.position, plan, row, hits);
         }
     }
 
     /// Appends the neighbours of one asker after another.
     #[inline]
-    pub fn query_each(&self, space: &dyn Space, askers: Askers, radius: Radius, hits: &mut Hits) {
-        match self.lattice.geometry {
-            Geometry::Flat(metric) | Geometry::Torus(metric) => {
-                self.width.run(metric, Query { radius, askers }, self, hits)
+    pub fn query_each(self, space: &dyn Space, askers: Askers, plan: &QueryPlan, hits: &mut Hits) {
+        match (self.cells.width, plan.metric) {
+            #[cfg(target_arch = "x86_64")]
+            (Width::Avx2(proof), Some(metric)) if plan.blocks.is_plain => {
+                proof.query_each(self, metric, askers, plan, hits)
             }
-            _ => askers.each(hits, |place, row, hits| self.query(space, place, radius, row, hits)),
+            _ => askers.each(hits, |place, row, hits| self.query_by(space, &place, plan, row, hits)),
         }
     }
 
     #[inline(always)]
-    fn scan<const DENSE: bool>(
-        &self,
-        filter: impl DistanceFilter,
-        candidates: Candidates,
-        mut probe: Probe,
-        hits: &mut Hits,
-    ) {
-        let Some(Block { first, end, lattice: [columns, rows], crosses_seam }) =
-            self.lattice.block(probe.place, probe.radius.length)
-        else {
-            let mut keys = std::mem::take(&mut hits.keys);
-            probe.period = self.scattered_keys(probe.place, probe.radius.length, &mut keys);
-            for keys in &keys {
-                filter.scan::<DENSE>(candidates, self.run(keys.clone()), &probe, hits);
+    fn query_by(self, space: &dyn Space, place: &Vec3, plan: &QueryPlan, except: Row, hits: &mut Hits) {
+        match (self.cells.width, plan.metric) {
+            #[cfg(target_arch = "x86_64")]
+            (Width::Avx2(proof), Some(metric)) if plan.blocks.is_plain => {
+                proof.query(&self, metric, place, plan, except, hits)
             }
-            hits.keys = keys;
-            return;
-        };
-        let flat = candidates.flat();
-        if !crosses_seam {
-            for row in first[1]..end[1] {
-                filter.scan::<DENSE>(
-                    flat,
-                    self.run(row * columns + first[0]..row * columns + end[0]),
-                    &probe,
-                    hits,
-                );
+            (_, Some(_)) => self.query_any_cells(place, plan, except, hits),
+            _ if let Some(graph) = space.as_graph() => {
+                self.follow_edges(graph, *place, plan.radius.length, except, hits)
             }
-            return;
-        }
-        probe.period = Some(self.lattice.bounds.size());
-        for row in first[1]..end[1] {
-            let base = columns * if row < rows { row } else { row - rows };
-            filter.scan::<DENSE>(flat, self.run(base + first[0]..base + end[0].min(columns)), &probe, hits);
-            if end[0] > columns {
-                filter.scan::<DENSE>(flat, self.run(base..base + end[0] - columns), &probe, hits);
-            }
+            _ => self.try_every_agent(space, *place, plan.radius.length, except, hits),
         }
     }
 
-    /// Lists the keys of a query that is no block, and returns the torus's size if it crosses a seam.
+    /// The query for any lattice and place. The space must have a metric.
     #[inline(never)]
-    fn scattered_keys(&self, place: Vec3, radius: f64, keys: &mut Vec<Range<u32>>) -> Option<Vec3> {
-        let stencil = self.lattice.stencil(place, radius);
-        self.lattice.key_ranges(&stencil, keys);
-        stencil.crosses_seam.then(|| self.lattice.bounds.size())
-    }
-
-    /// Fetches what queries around these places will read: all their cells, and then what those list.
-    pub fn fetch_around(&self, places: &[DVec2], radius: f64) {
-        let each_row = |fetch: &dyn Fn(Range<u32>)| {
-            for place in places {
-                if let Some(Block { first, end, lattice: [columns, _], crosses_seam: false }) =
-                    self.lattice.block(place.extend(0.0), radius)
-                {
-                    (first[1]..end[1])
-                        .for_each(|row| fetch(row * columns + first[0]..row * columns + end[0]));
-                }
-            }
+    pub(super) fn query_any_cells(self, place: &Vec3, plan: &QueryPlan, except: Row, hits: &mut Hits) {
+        let metric = plan.metric.expect("the space has a metric");
+        let rough = &self.cells.lattice.rough;
+        let crosses_seam = self.cells.list_runs(place, plan.radius.length, &mut hits.run_list);
+        let period = crosses_seam.then_some(rough.size);
+        let probe = Probe { place: rough.place(*place), limits: plan.limits, period, except };
+        let candidates = self.cells.columns.candidates();
+        let first_hit = hits.len;
+        let runs = std::mem::take(&mut hits.run_list.runs);
+        let is_certain = match self.cells.width {
+            Width::Scalar => filter::scan(metric, candidates, &runs, &probe, hits),
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx2(proof) => proof.scan(metric, plan.is_dense, candidates, &runs, &probe, hits),
         };
-        each_row(&|keys| prefetch(self.starts.get(keys.start as usize)));
-        let Columns { xs, ys, tags, .. } = &self.columns;
-        each_row(&|keys| {
-            let first = self.run(keys).start;
-            for slot in [first, first + PADDING / 2, first + PADDING - 1] {
-                prefetch(xs.get(slot));
-                prefetch(ys.get(slot));
-                prefetch(tags.get(slot));
-            }
-        });
+        hits.run_list.runs = runs;
+        if !is_certain {
+            self.measure_exactly(first_hit, place, plan, hits);
+        }
     }
 
     /// A distance along an axis beyond which no rounding lets a query of this radius find anyone.
-    pub fn reach(&self, radius: f64) -> f64 {
-        self.lattice.reach(radius)
+    pub fn reach(self, radius: f64) -> f64 {
+        self.cells.lattice.reach(radius)
     }
 
-    #[inline(always)]
-    fn run(&self, keys: Range<u32>) -> Range<usize> {
-        self.starts[keys.start as usize] as usize..self.starts[keys.end as usize] as usize
+    /// Of the hits from `first` on, keeps those that truly are within the radius.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn measure_exactly(self, first: usize, &place: &Vec3, plan: &QueryPlan, hits: &mut Hits) {
+        let metric = plan.metric.expect("the space has a metric");
+        let lattice = &self.cells.lattice;
+        let period = lattice.wraps().then(|| lattice.bounds.size());
+        let is_flat = lattice.bounds.dimensions() == 2;
+        let end = std::mem::replace(&mut hits.len, first);
+        for at in first..end {
+            let row = hits.tags[at];
+            let direct = self.bodies[row].position - place;
+            let direct = if is_flat { direct.with_z(0.0) } else { direct };
+            let offset = period.map_or(direct, |period| shorter_way(direct, period));
+            hits.tags[hits.len] = row;
+            hits.len += usize::from(plan.radius.covers(offset, metric));
+        }
     }
 
     #[inline(never)]
-    fn follow_edges(&self, graph: &Graph, place: Vec3, radius: f64, except: Row, hits: &mut Hits) {
+    fn follow_edges(self, graph: &Graph, place: Vec3, radius: f64, except: Row, hits: &mut Hits) {
         let _ = graph.spread(place, radius, |node, hops| {
-            let key = self.lattice.key(node);
-            for slot in self.run(key..key + 1) {
-                if self.columns.xs[slot] == node.x && self.columns.tags[slot] != except {
-                    hits.push_with(xy(hops, 0.0), self.columns.tags[slot]);
+            let key = self.cells.lattice.key(node);
+            for &tag in &self.cells.columns.tags[self.cells.run(key..key + 1).range()] {
+                if tag != HOLE && tag != except && self.bodies[tag].position.x == node.x {
+                    hits.push_with(xy(hops, 0.0), tag);
                 }
             }
             ControlFlow::<()>::Continue(())
@@ -211,11 +148,11 @@ impl Index {
     }
 
     #[cold]
-    fn try_every_agent(&self, space: &dyn Space, place: Vec3, radius: f64, except: Row, hits: &mut Hits) {
-        for (slot, &tag) in self.columns.tags.iter().enumerate() {
-            let other = self.columns.place(slot);
-            if tag != HOLE && tag != except && space.distance(place, other) <= radius {
-                hits.push_with(space.offset(place, other), tag);
+    fn try_every_agent(self, space: &dyn Space, place: Vec3, radius: f64, except: Row, hits: &mut Hits) {
+        for row in self.rows().filter(|&row| row != except) {
+            let other = self.bodies[row].position;
+            if space.distance(place, other) <= radius {
+                hits.push_with(space.offset(place, other), row);
             }
         }
     }

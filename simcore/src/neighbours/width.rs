@@ -1,7 +1,6 @@
 //! Picks the instructions that filter candidates.
 
-use super::filter::{Hits, Search};
-use crate::space::Metric;
+use crate::abi::Span;
 
 /// Which instructions filter candidates.
 #[derive(Clone, Copy, Debug)]
@@ -9,38 +8,51 @@ pub(crate) enum Width {
     Scalar,
     #[cfg(target_arch = "x86_64")]
     Avx2(super::simd::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(super::simd::Avx512),
 }
 
 impl Width {
-    /// Those that this processor has, narrowest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        #[cfg(target_arch = "x86_64")]
-        let vectors =
-            [super::simd::Avx2::detect().map(Self::Avx2), super::simd::Avx512::detect().map(Self::Avx512)];
-        #[cfg(not(target_arch = "x86_64"))]
-        let vectors = [None];
-        [Self::Scalar].into_iter().chain(vectors.into_iter().flatten())
-    }
-
+    /// The widest that this processor has.
     pub fn widest() -> Self {
-        Self::available().last().unwrap_or(Self::Scalar)
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = super::simd::Avx2::detect() {
+            return Self::Avx2(proof);
+        }
+        Self::Scalar
     }
 
-    /// Runs a search with the filter for these instructions and this metric.
-    #[inline]
-    pub(super) fn run<S: Search>(self, metric: Metric, search: S, index: &S::Index, hits: &mut Hits) {
-        #[inline(never)]
-        fn scalar<S: Search>(metric: Metric, search: S, index: &S::Index, hits: &mut Hits) {
-            search.run(metric, index, hits);
-        }
+    pub fn has_vectors(self) -> bool {
+        !matches!(self, Self::Scalar)
+    }
+
+    /// Sorts each of some short lists, within which the numbers differ and are below 2^31.
+    pub fn sort_lists(self, items: &mut [u32], lists: &[Span]) {
         match self {
-            Self::Scalar => scalar(metric, search, index, hits),
+            Self::Scalar => lists.iter().for_each(|list| items[list.range()].sort_unstable()),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(proof) => proof.run(metric, search, index, hits),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(proof) => proof.run(metric, search, index, hits),
+            Self::Avx2(proof) => proof.sort_lists(items, lists),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::values::Random;
+
+    #[test]
+    fn lists_of_every_length_are_sorted_each_within_itself() {
+        let random = Random::new(0);
+        let mut lists = Vec::new();
+        let mut end = 0;
+        for len in (0..130).chain((0..30).rev()) {
+            lists.push(Span { start: end, end: end + len });
+            end += len;
+        }
+        let mut items: Vec<u32> = (0..end).map(|number| number * 200_000).collect();
+        random.shuffle(&mut items);
+        let mut expected = items.clone();
+        lists.iter().for_each(|list| expected[list.range()].sort());
+        Width::widest().sort_lists(&mut items, &lists);
+        assert_eq!(items, expected);
     }
 }

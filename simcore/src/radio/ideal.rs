@@ -65,11 +65,14 @@ fn carry_all<P>(channel: &mut Channel, params: &ChannelParams, batch: &Batch<P>,
     channel.forget_the_dead(batch);
     match params.uniform().filter(|_| !needs_sight) {
         // The same draws as `carry` makes, in a loop that is tight enough for millions of links.
-        Some((delay, loss)) => batch.messages().for_each(|message| {
-            for link in message.links() {
-                if link.rng().chance(loss) { link.lose(LOSS) } else { link.deliver_after(delay) }
+        Some((delay, probability)) => {
+            let loss = batch.loss(LOSS);
+            for message in batch.messages() {
+                for link in message.links() {
+                    link.decide(link.rng().chance(probability), loss, delay);
+                }
             }
-        }),
+        }
         None => batch.messages().for_each(|message| {
             for link in message.links() {
                 channel.carry(params, &message, &link, Duration::ZERO);

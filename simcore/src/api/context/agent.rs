@@ -10,7 +10,7 @@ use crate::abi::{Address, Body, GroupFacts, Slice};
 use crate::api::agent::Agent;
 use crate::guest::{CallHandle, NeighbourIter, PreparedAnswer};
 use crate::values::message::encode;
-use crate::values::{AgentId, Duration, GroupId, Received, Timer, UnknownAgent, Vec3};
+use crate::values::{AgentId, Duration, GroupId, Received, SpaceKind, Timer, UnknownAgent, Vec3};
 
 /// An agent's senses and limbs. It dereferences to [`Influence`] for births, deaths and fields,
 /// and through that to [`View`](crate::View) for the clock, the space, the population and attributes.
@@ -93,6 +93,7 @@ impl<'w, A: Agent> Context<'w, A> {
 /// Life and death, and the rest of its group.
 impl<'w, A: Agent> Context<'w, A> {
     /// A newborn of its own group at its own place, with this state in the running role.
+    #[inline]
     pub fn offspring(&self, state: &A) -> Newborn<'w> {
         Newborn::of(self.group_name(self.group())).at(self.position()).state(self.role(), state)
     }
@@ -155,6 +156,23 @@ impl<'w, A: Agent> Context<'w, A> {
     #[inline(always)]
     pub fn neighbours(&self) -> Neighbours<'w> {
         Neighbours { found: self.handle.neighbours(), handle: self.handle }
+    }
+
+    /// How many of its [`neighbours`](Self::neighbours) are in a group. On a well-filled grid this is
+    /// much quicker than going through them.
+    #[inline]
+    pub fn count_neighbours(&self, group: GroupId) -> usize {
+        let mut count = 0;
+        let is_grid = self.space_kind() == SpaceKind::Grid;
+        if is_grid && ask!(self.handle, count_neighbours(self.handle.index, group.0.into(), &mut count)) {
+            return count as usize;
+        }
+        self.count_listed_neighbours(group)
+    }
+
+    #[inline(never)]
+    fn count_listed_neighbours(&self, group: GroupId) -> usize {
+        self.neighbours().filter(|other| other.group == group).count()
     }
 
     /// Moves by `velocity` × the tick length on this tick and every later one.

@@ -26,6 +26,7 @@ impl<'w> Influence<'w> {
 
     /// Adds an agent, which first steps on the next tick. If its cell of a grid is full by the
     /// Apply, or its body has no room, it is not born.
+    #[inline]
     pub fn spawn(&self, newborn: Newborn) {
         let birth = newborn.birth().unwrap_or_else(|why| self.fail(why));
         ask!(self.handle, spawn(self.handle.index, &birth));
@@ -37,6 +38,7 @@ impl<'w> Influence<'w> {
     }
 
     /// Kills an agent. Killing the dead, or one that the asker cannot find, does nothing.
+    #[inline]
     pub fn kill(&self, agent: AgentId) {
         ask!(self.handle, kill(self.handle.index, agent));
     }

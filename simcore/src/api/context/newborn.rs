@@ -49,6 +49,7 @@ impl<'a> Newborn<'a> {
     }
 
     /// Gives a copy of this state to the role at this place in its group's list.
+    #[inline]
     pub fn state(mut self, role: usize, state: &impl State) -> Self {
         if let Err(error) = encode(state, || true, |bytes| self.give(true, role as u64, 0.0, bytes)) {
             self.mistake = Some(format!("a newborn's state cannot be serialised: {error}"));
@@ -57,6 +58,7 @@ impl<'a> Newborn<'a> {
     }
 
     /// Sets an attribute that its group declares, over whatever `new` sets.
+    #[inline]
     pub fn set<T: AttributeType>(mut self, attribute: Attribute<T>, value: impl Into<T>) -> Self {
         match value.into().store() {
             Stored::Number(number) => self.give(false, attribute.key, number, &[]),

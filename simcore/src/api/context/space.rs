@@ -14,6 +14,7 @@ impl<'w> View<'w> {
     }
 
     /// What its places are.
+    #[inline]
     pub fn space_kind(&self) -> SpaceKind {
         self.handle.scene().kind
     }
@@ -108,6 +109,7 @@ impl<'w> View<'w> {
     /// The connected, living agents within `radius` (inclusive) of a place, without the asker.
     ///
     /// An agent's sensors apply, as to its neighbours. Under strict locality it may only look within its own sensing radius.
+    #[inline]
     pub fn near(&self, place: Vec3, radius: f64) -> Vec<Neighbour<'w>> {
         self.handle
             .near(place, radius, |place, offset, body| Neighbour::new(self.handle, place, offset, body))

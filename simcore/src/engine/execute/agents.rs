@@ -10,7 +10,7 @@ use super::pool::{Execution, Pool};
 use super::singleton::ask_role;
 use super::whole_groups::{by_group, calls};
 use super::{overlay, sequential};
-use crate::abi::{CopyIndex, Hook, Notice, Row, Seat};
+use crate::abi::{CopyIndex, Hook, Notice, Row};
 use crate::api::{Agent, Context};
 use crate::engine::jagged::Jagged;
 use crate::engine::motion::Wishes;
@@ -101,31 +101,16 @@ impl AgentRunner {
         self.take_failure()
     }
 
-    /// Has the agents in these seats step one after another, until one of them asks for something
+    /// Has the agents in these rows step one after another, until one of them asks for something
     /// that needs an Apply. Returns how many have had their turn.
+    #[inline]
     pub fn take_turns(
         &mut self,
         state: &mut WorldState,
-        seats: &[Seat],
+        rows: &[Row],
         notices: Option<&Jagged<Notice>>,
     ) -> Result<usize, Failure> {
-        let worker = self.pool.own_buffers();
-        let mut outcome = Ok(seats.len());
-        worker.call.neighbours.batch.close();
-        for (nth, &seat) in seats.iter().enumerate() {
-            sequential::fetch_ahead(state, &self.roles, &seats[nth..]);
-            worker.call.neighbours.batch.advance(state, &seats[nth..]);
-            if let Err(failure) = sequential::take_turn(state, &mut self.roles, worker, seat, notices) {
-                outcome = Err(failure);
-                break;
-            }
-            if !worker.call.effects.settle_alone(state) {
-                outcome = Ok(nth + 1);
-                break;
-            }
-        }
-        worker.call.neighbours.batch.close();
-        outcome
+        sequential::take_turns(state, &mut self.roles, self.pool.own_buffers(), rows, notices)
     }
 
     /// Has each algorithm answer its group's question for this tick.

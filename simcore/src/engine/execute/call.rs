@@ -66,10 +66,13 @@ impl Caller<'_> {
     #[inline(always)]
     pub unsafe fn call(&mut self, role: &ComponentStorage, hook: Hook, cues: &Cues) -> Result<(), Failure> {
         // SAFETY: by the caller's promise.
-        unsafe { self.call_from(0, role, hook, cues, None) }.map_err(|(_, failure)| failure)
+        match unsafe { self.call_from(0, role, hook, cues, None) } {
+            Ok(()) => Ok(()),
+            Err(stopped) => Err(stopped.failure),
+        }
     }
 
-    /// Runs a hook for the drafts from this one on. An error tells the draft at which it stopped.
+    /// Runs a hook for the drafts from this one on.
     ///
     /// # Safety
     /// As for [`ComponentStorage::run`].
@@ -81,7 +84,7 @@ impl Caller<'_> {
         hook: Hook,
         cues: &Cues,
         stand_in: Option<StandIn>,
-    ) -> Result<(), (usize, Failure)> {
+    ) -> Result<(), Box<Stopped>> {
         let has_failed = &Cell::new(false);
         let copy = self.scope.copy();
         let invocation = Invocation { hook, scene: self.scene, cues, copy, first_draft, has_failed };
@@ -95,11 +98,24 @@ impl Caller<'_> {
             cause: None,
         };
         // SAFETY: by the caller's promise.
-        let outcome = unsafe { role.run(invocation, &mut self.drafts, &mut host_call, stand_in) };
-        outcome.map_err(|draft| {
-            let is_of_one_agent = !self.rows.is_empty() && !role.component().takes_whole_group();
-            let seat = is_of_one_agent.then(|| self.drafts.bodies[draft].seat);
-            (draft, Failure { seat, cause: host_call.into_cause() })
-        })
+        match unsafe { role.run(invocation, &mut self.drafts, &mut host_call, stand_in) } {
+            Ok(()) => Ok(()),
+            Err(draft) => Err(Stopped::at(draft, self.drafts.bodies[draft].seat, &mut host_call)),
+        }
+    }
+}
+
+/// How a call has failed, and at which draft.
+pub(super) struct Stopped {
+    pub draft: usize,
+    pub failure: Failure,
+}
+
+impl Stopped {
+    #[cold]
+    fn at(draft: usize, seat: Seat, call: &mut HostCall) -> Box<Self> {
+        let is_of_one_agent = !call.rows.is_empty() && !call.role.component().takes_whole_group();
+        let failure = Failure { seat: is_of_one_agent.then_some(seat), cause: call.take_cause() };
+        Box::new(Self { draft, failure })
     }
 }

@@ -84,8 +84,13 @@ impl Requests {
 
     #[inline]
     pub fn append(&mut self, other: &mut Self) {
+        #[inline(always)]
         fn take_over<T>(own: &mut Vec<T>, theirs: &mut Vec<T>) {
-            if own.is_empty() { std::mem::swap(own, theirs) } else { own.append(theirs) }
+            match (own.is_empty(), theirs.is_empty()) {
+                (_, true) => {}
+                (true, _) => std::mem::swap(own, theirs),
+                _ => own.append(theirs),
+            }
         }
         if !other.is_empty() {
             take_over(&mut self.timers, &mut other.timers);
@@ -181,19 +186,30 @@ impl Effects {
         if self.texts.len() | timers.len() | items.len() | deaths.len() | births.len() != 0 {
             return false;
         }
-        // Apply reports a write that fails, and repeating one that is not finite changes nothing.
-        let failed = cell_writes.iter().position(|&write| !state.environment_mut().write(write));
-        match failed {
-            Some(nth) => drop(cell_writes.drain(..nth)),
-            None => cell_writes.clear(),
+        if cell_writes.is_empty() {
+            return true;
         }
-        failed.is_none()
+        for (nth, &write) in cell_writes.iter().enumerate() {
+            if !state.environment_mut().write(write) {
+                // Apply reports a write that fails, and repeating one that is not finite changes nothing.
+                cell_writes.drain(..nth);
+                return false;
+            }
+        }
+        cell_writes.clear();
+        true
     }
 
     /// Makes the changes to bodies, attributes and routes, which concern one agent each.
     #[inline]
     pub fn write_to(&mut self, state: &mut WorldState) {
         self.any_moved = false;
+        if self.bodies.len() | self.writes.len() | self.texts.len() | self.routes.len() != 0 {
+            self.write_changes_to(state);
+        }
+    }
+
+    fn write_changes_to(&mut self, state: &mut WorldState) {
         self.bodies.drain(..).for_each(|changed| state.replace(changed));
         let values = &mut state.attributes_mut().values;
         self.writes.drain(..).for_each(|(at, value)| values[at as usize] = value);

@@ -11,7 +11,7 @@ use crate::engine::state::{Named, WorldState};
 use crate::engine::timers::TimerOrder;
 use crate::neighbours::Radius;
 use crate::plugin::ComponentStorage;
-use crate::values::{AgentId, Duration, Timer, Vec3};
+use crate::values::{AgentId, Duration, Random, Timer, Vec3};
 
 pub(super) struct HostCall<'a> {
     pub state: &'a WorldState,
@@ -23,14 +23,14 @@ pub(super) struct HostCall<'a> {
     /// Tells the component that there is a `cause`.
     pub has_failed: &'a Cell<bool>,
     /// Why the call failed: the first reason given.
-    pub cause: Option<Cause>,
+    pub cause: Option<Box<Cause>>,
 }
 
 /// Failure.
 impl HostCall<'_> {
     #[cold]
     fn fail_with(&mut self, cause: Cause) {
-        self.cause.get_or_insert(cause);
+        self.cause.get_or_insert_with(|| cause.into());
         self.has_failed.set(true);
     }
 
@@ -47,7 +47,7 @@ impl HostCall<'_> {
     /// A script's reason holds its traceback, which is worth having beside the host's own.
     #[cold]
     pub fn add_traceback(&mut self, reason: &str) {
-        if let Some(Cause::Component { message, .. }) = &mut self.cause
+        if let Some(Cause::Component { message, .. }) = self.cause.as_deref_mut()
             && let Some(line_end) = reason.find('\n')
         {
             *message += &reason[line_end..];
@@ -67,9 +67,9 @@ impl HostCall<'_> {
 
     /// Why the call failed, given that it did.
     #[cold]
-    pub fn into_cause(mut self) -> Cause {
+    pub fn take_cause(&mut self) -> Cause {
         self.refuse("it gave no reason");
-        self.cause.expect("set just above")
+        *self.cause.take().expect("set just above")
     }
 
     /// Fails an agent's call under strict locality.
@@ -141,6 +141,7 @@ impl HostCall<'_> {
     }
 
     /// Fills [`CallBuffers::nearby`] for a place that an agent could hold.
+    #[inline]
     pub fn search_nearby(&mut self, draft: usize, place: Vec3, radius: f64) {
         let state = self.state;
         let population = state.population();
@@ -152,9 +153,12 @@ impl HostCall<'_> {
         if state.rules().is_strictly_local && !population.bodies.get(row.index()).is_some_and(senses) {
             self.forbid_if_local("looked for agents beyond its sensing radius");
         }
-        let index =
-            if self.scope == Scope::Radio { state.sensing_index_on_air() } else { state.sensing_index() };
-        index.query(state.space(), place, Radius::new(radius), row, &mut self.buffers.nearby);
+        let hits = &mut self.buffers.nearby;
+        if self.scope == Scope::Radio {
+            state.sensing_index_on_air().query(state.space(), place, Radius::new(radius), row, hits);
+        } else {
+            state.sense_around(place, radius, row, hits);
+        }
         if let Some(copy) = self.confinement(draft) {
             state.keep_partition(copy, 0, &mut self.buffers.nearby);
         }
@@ -166,6 +170,12 @@ impl HostCall<'_> {
             self.state.space().adjacent(place, &mut self.buffers.adjacent);
         }
         &self.buffers.adjacent
+    }
+
+    #[inline(never)]
+    pub fn random_adjacent(&mut self, place: Vec3, random: &Random) -> Option<Vec3> {
+        let places = self.adjacent(place);
+        places.get(random.below(places.len())).copied()
     }
 
     /// The text that a draft has set in this call, if it has.

@@ -16,7 +16,9 @@ use crate::engine::observe::mark::{MOST_MARKS, Mark};
 use crate::engine::sensing::NeighbourSlices;
 use crate::engine::state::{CellWrite, Named};
 use crate::plugin::{host_functions, lend};
-use crate::values::{AgentId, Bounds, Duration, ItemId, ItemOutcome, Point, Progress, Random, Timer, Vec3};
+use crate::values::{
+    AgentId, Bounds, Duration, GroupId, ItemId, ItemOutcome, Point, Progress, Random, Timer, Vec3,
+};
 
 host_functions! {
     Host for HostCall<'_>;
@@ -35,6 +37,15 @@ host_functions! {
             if call.state.has_imperfect_senses() { call.perceived_neighbours(draft) } else { call.neighbours(draft) };
         // SAFETY: the lists stay as they are until a later draft's are asked for.
         unsafe { lend(lists.as_found(draft), out) }
+    }
+
+    fn count_neighbours(call, draft: usize, group: u32, out: &mut u64) -> bool {
+        let state = call.state;
+        let sees_everyone = !state.has_imperfect_senses() && state.rules().copies() == 1;
+        let is_group = (group as usize) < state.population().groups.len();
+        let row = call.rows.get(draft).filter(|_| sees_everyone && is_group);
+        let count = row.and_then(|&row| state.count_neighbours(row, GroupId(group as u16)));
+        count.map(|count| *out = count as u64).is_some()
     }
 
     fn nearby(call, draft: usize, place: &mut Vec3, radius: f64, out: *mut Found) {
@@ -157,11 +168,11 @@ host_functions! {
     }
 
     fn random_adjacent(call, from: &Vec3, random: &Random, out: &mut Vec3) -> bool {
-        let place = call.state.space_info().random_inland_step(*from, random).or_else(|| {
-            let places = call.adjacent(*from);
-            places.get(random.below(places.len())).copied()
-        });
-        write_place(place, out)
+        let Some(place) = call.state.space_info().random_inland_step(*from, random) else {
+            return write_place(call.random_adjacent(*from, random), out);
+        };
+        *out = place;
+        true
     }
 
     fn find_zone(call, name: Text, out: &mut Bounds) -> u32 {

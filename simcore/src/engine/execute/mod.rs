@@ -6,6 +6,7 @@ mod buffers;
 mod call;
 mod effects;
 mod environment;
+mod fetch;
 mod host_call;
 mod host_functions;
 mod item_call;

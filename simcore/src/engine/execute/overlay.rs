@@ -1,7 +1,5 @@
 //! Calls that work on copies, so that nothing in them takes effect: overlays, and sensing from outside.
 
-use std::cell::Cell;
-
 use super::buffers::{CallBuffers, WorkerBuffers};
 use super::call::{Caller, STAND_IN, Scope};
 use super::effects::Failure;
@@ -80,7 +78,7 @@ pub(super) fn sense<A: Agent>(
     buffers.neighbours.forget();
 
     let mut stand_in = |call: &Call| {
-        let lists = Cell::new(NeighbourCache::NONE);
+        let lists = NeighbourCache::default();
         let visit_one = |draft| visit(&Context::new(CallHandle::new(call, draft, &lists), params));
         guarded(|| (0..call.drafts.get().len()).for_each(visit_one)).is_ok()
     };
@@ -89,7 +87,7 @@ pub(super) fn sense<A: Agent>(
     let mut caller = Caller { state, scene: &state.scene(), scope: Scope::Agents, rows, drafts, buffers };
     // SAFETY: in a world that has not failed, each living agent has a state of its own, and nothing else runs.
     let called = unsafe { caller.call_from(0, role, Hook::STEP, &Cues::NONE, Some(&mut stand_in)) };
-    called.map_err(|(_, failure)| failure)
+    called.map_err(|stopped| stopped.failure)
 }
 
 fn draw(

@@ -262,12 +262,11 @@ impl GroupChunk<'_> {
             }
             // SAFETY: the role is of the drafts' group, and their members are this chunk's alone. An agent
             // lacks a state only until `new`, or after that has failed and the world has stopped.
-            let Err((culprit, failure)) = (unsafe { caller.call_from(first_draft, role, hook, cues, None) })
-            else {
+            let Err(stopped) = (unsafe { caller.call_from(first_draft, role, hook, cues, None) }) else {
                 return;
             };
-            caller.buffers.effects.failure = Some(failure);
-            first_draft = culprit + 1;
+            caller.buffers.effects.failure = Some(stopped.failure);
+            first_draft = stopped.draft + 1;
         }
     }
 

@@ -1,51 +1,105 @@
-//! One agent's step, when agents act one after another. Its body and attributes change at once.
+//! Agents that act one after another. Each one's body and attributes change at once.
 
 use super::buffers::WorkerBuffers;
 use super::call::{Caller, Scope};
 use super::effects::{Cause, Failure};
-use crate::abi::{Cues, GroupFacts, Hook, Member, Notice, Seat};
+use super::fetch::fetch_ahead;
+use crate::abi::{Cues, FieldCells, GroupFacts, Hook, Member, Notice, Row, Scene, Slice, Tiling};
 use crate::engine::jagged::Jagged;
 use crate::engine::motion::Mover;
 use crate::engine::state::WorldState;
-use crate::neighbours::prefetch;
 use crate::plugin::{ComponentStorage, Drafts};
 use crate::values::Vec3;
 
-/// Fewer bodies than this stay in the cache.
-const FETCH_AHEAD_FROM: usize = 2048;
-
-/// What else the agent asked for is left among the worker's effects.
-#[inline(always)]
-pub(super) fn take_turn(
+/// Has the agents in these rows step, until one of them asks for something that needs an Apply.
+/// Returns how many have had their turn.
+#[inline(never)]
+pub(super) fn take_turns(
     state: &mut WorldState,
     roles: &mut [Vec<ComponentStorage>],
+    worker: &mut WorkerBuffers,
+    rows: &[Row],
+    notices: Option<&Jagged<Notice>>,
+) -> Result<usize, Failure> {
+    // No group has more attributes than there are keys.
+    let most_attributes = state.population().attributes.keys.len();
+    if worker.attributes.len() < most_attributes {
+        worker.attributes.resize(most_attributes, 0.0);
+    }
+    let tiling = state.environment().tiling;
+    let mut scene = LastingScene::new(state, &tiling);
+    for (nth, &row) in rows.iter().enumerate() {
+        fetch_ahead(state, roles, &rows[nth..]);
+        // SAFETY: a turn adds no agent, and changes no list of the scene but those that `renewed` names.
+        unsafe { take_turn(state, &mut scene, roles, worker, row, notices) }?;
+        if !worker.call.effects.settle_alone(state) {
+            return Ok(nth + 1);
+        }
+    }
+    Ok(rows.len())
+}
+
+/// A scene that serves many turns, since a new one for each would take a tenth of a simple turn.
+struct LastingScene<'t>(Scene<'t>);
+
+impl<'t> LastingScene<'t> {
+    #[inline(always)]
+    fn new(state: &WorldState, tiling: &'t Tiling) -> Self {
+        let mut scene = state.scene();
+        scene.commons.tiling = tiling;
+        // SAFETY: its one reference is now `tiling`. The rest are pointers, which only `renewed` hands out.
+        Self(unsafe { std::mem::transmute::<Scene, Scene<'t>>(scene) })
+    }
+
+    /// Borrows the bodies, the attributes and the fields anew.
+    ///
+    /// # Safety
+    /// It was made from this state, in which nothing else that it shows has changed.
+    #[inline(always)]
+    unsafe fn renewed<'a>(&'a mut self, state: &'a WorldState) -> &'a Scene<'a> {
+        // SAFETY: what is written outlives the answer, and is written again before the next one.
+        let scene = unsafe { &mut *(&raw mut self.0).cast::<Scene<'a>>() };
+        scene.bodies = Slice::new(&state.population().bodies);
+        scene.attributes = Slice::new(&state.population().attributes.values);
+        scene.commons.cells = FieldCells::for_reading(&state.environment().cells);
+        scene
+    }
+}
+
+/// What else the agent asked for is left among the worker's effects.
+///
+/// # Safety
+/// As for [`LastingScene::renewed`].
+#[inline(always)]
+unsafe fn take_turn(
+    state: &mut WorldState,
+    scene: &mut LastingScene,
+    roles: &mut [Vec<ComponentStorage>],
     WorkerBuffers { attributes, call: buffers, .. }: &mut WorkerBuffers,
-    seat: Seat,
+    row: Row,
     notices: Option<&Jagged<Notice>>,
 ) -> Result<(), Failure> {
     let population = state.population();
-    let rows = [population.rows[seat]];
-    let mut bodies = [population.bodies[rows[0]]];
-    let mut moves = [Vec3::ZERO];
-    if !bodies[0].is_alive() {
+    let body = &population.bodies[row];
+    if !body.is_alive() {
         return Ok(());
     }
-    let roles = &roles[bodies[0].group.index()];
-    let GroupFacts { keys, max_speed, .. } = population.facts[bodies[0].group.index()];
-    let first_value = bodies[0].attributes as usize;
+    let roles = &roles[body.group.index()];
+    let GroupFacts { keys, max_speed, .. } = population.facts[body.group.index()];
+    let first_value = body.attributes as usize;
     let width = keys.len();
-    if attributes.len() < width {
-        attributes.resize(width, 0.0);
-    }
     let attributes = &mut attributes[..width];
     copy_few(&population.attributes.values[first_value..][..width], attributes);
     buffers.neighbours.forget();
 
-    let scene = &state.scene();
+    let mut bodies = [*body];
+    let mut moves = [Vec3::ZERO];
+    // SAFETY: by the caller's promise.
+    let scene = unsafe { scene.renewed(state) };
     let drafts = Drafts { bodies: &mut bodies, moves: &mut moves, attributes, keys, first_member: Member(0) };
-    let mut caller = Caller { state, scene, scope: Scope::Agents, rows: &rows, drafts, buffers };
+    let mut caller = Caller { state, scene, scope: Scope::Agents, rows: &[row], drafts, buffers };
     if let Some(notices) = notices {
-        let notices = notices.lend(seat.index()..seat.index() + 1);
+        let notices = notices.lend(body.seat.index()..body.seat.index() + 1);
         for role in roles.iter().filter(|role| role.description().notices_proximity) {
             // SAFETY: as below.
             unsafe { caller.call(role, Hook::PROXIMITY, &Cues { proximity: Some(&notices), ..Cues::NONE }) }?;
@@ -57,14 +111,11 @@ pub(super) fn take_turn(
     }
 
     let [body] = &mut bodies;
-    let from = body.position;
     let moved = Mover::new(state, max_speed, true).settle(body, &moves[0]);
-    let may_have_moved = moved.map_err(|error| Failure { seat: Some(seat), cause: Cause::Move(error) })?;
+    let may_have_moved =
+        moved.map_err(|error| Failure { seat: Some(body.seat), cause: Cause::Move(error) })?;
     copy_few(attributes, &mut state.attributes_mut().values[first_value..][..width]);
-    if may_have_moved {
-        buffers.neighbours.batch.notice_move(state, from, body.position);
-    }
-    state.replace_alone(rows[0], body, may_have_moved);
+    state.replace_alone(row, body, may_have_moved);
     Ok(())
 }
 
@@ -79,21 +130,5 @@ fn copy_few(from: &[f64], to: &mut [f64]) {
             *y = *b;
         }
         (from, to) => to.copy_from_slice(from),
-    }
-}
-
-/// Fetches, in stages, what the agents in these seats will need when their turns come. Bodies come
-/// early enough for a batch of neighbour lists.
-#[inline(always)]
-pub(super) fn fetch_ahead(state: &WorldState, roles: &[Vec<ComponentStorage>], seats: &[Seat]) {
-    let population = state.population();
-    if population.bodies.len() >= FETCH_AHEAD_FROM
-        && let Some(seats) = seats.first_chunk::<24>()
-    {
-        prefetch(population.rows.get(seats[23].index()));
-        prefetch(Some(population.body(seats[19])));
-        let body = population.body(seats[2]);
-        prefetch(population.attributes.values.get(body.attributes as usize));
-        roles[body.group.index()].iter().for_each(|role| role.prefetch(body.member));
     }
 }

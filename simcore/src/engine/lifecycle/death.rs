@@ -11,10 +11,13 @@ const CLEAR_FROM: usize = 256;
 const ARCHIVE_FROM: usize = 3;
 
 impl Engine {
+    #[inline]
     pub(in crate::engine) fn grant_deaths(&mut self) {
-        let mut deaths = std::mem::take(&mut self.pending.deaths);
-        deaths.drain(..).for_each(|death| self.kill(death.victim, death.killer));
-        self.pending.deaths = deaths;
+        for nth in 0..self.pending.deaths.len() {
+            let death = self.pending.deaths[nth];
+            self.kill(death.victim, death.killer);
+        }
+        self.pending.deaths.clear();
     }
 
     /// `killer` may be a number that is no seat.

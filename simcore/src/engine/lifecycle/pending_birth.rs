@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::abi::{Birth, Gift, Member, Seat};
+use crate::abi::{Birth, Body, Gift, Member, Seat};
 use crate::engine::error::RunError;
-use crate::engine::state::WorldState;
+use crate::engine::state::{Population, WorldState};
 use crate::plugin::ComponentStorage;
 use crate::values::{AttributeKind, GroupId, Point, SpaceKind, Vec3};
 
@@ -21,17 +21,16 @@ pub(crate) struct PendingBirth {
 
 impl PendingBirth {
     /// An error says what is wrong with the request.
+    #[inline]
     pub fn checked(asked: &Birth, parent: Seat, state: &WorldState) -> Result<Self, String> {
         let population = state.population();
         let gifts = asked.gifts.foreign();
-        let group = population.group_named(asked.group.foreign()).ok_or_else(|| {
+        let parent_body = population.holds(parent).then(|| population.body(parent));
+        let group = group_of(asked, parent_body, population).ok_or_else(|| {
             format!("a newborn is of the {}", population.unknown_group(&asked.group.text()))
         })?;
         let mut place = asked.is_placed.then(|| state.canonical(asked.place));
-        let misled = population
-            .holds(parent)
-            .then(|| population.body(parent))
-            .filter(|parent| state.is_misled(parent));
+        let misled = parent_body.filter(|parent| state.is_misled(parent));
         if let (Some(parent), Some(meant)) = (misled, place.filter(|_| asked.place.is_finite())) {
             // It cannot know that the place which it means is in a wall, so that is no error.
             let true_place = state.canonical(parent.position + state.true_offset_to(parent, meant));
@@ -63,8 +62,12 @@ impl PendingBirth {
             group,
             place,
             velocity: asked.velocity,
-            gifts: SmallVec::from_slice(gifts),
-            bytes: SmallVec::from_slice(asked.bytes.foreign()),
+            gifts: gifts.iter().copied().collect(),
+            bytes: if asked.bytes.foreign().is_empty() {
+                SmallVec::new()
+            } else {
+                SmallVec::from_slice(asked.bytes.foreign())
+            },
         })
     }
 
@@ -113,6 +116,19 @@ impl PendingBirth {
             }
         }
     }
+}
+
+/// Offspring name their parent's group by the scene's own text, which needs no search.
+#[inline]
+fn group_of(asked: &Birth, parent: Option<&Body>, population: &Population) -> Option<GroupId> {
+    let name = asked.group.foreign();
+    let is_named = |group: &GroupId| {
+        std::ptr::eq(
+            name,
+            &population.group_names.as_bytes()[population.group_name_spans[group.index()].range()],
+        )
+    };
+    parent.map(|parent| parent.group).filter(is_named).or_else(|| population.group_named(name))
 }
 
 fn no_role(index: usize, roles: &[ComponentStorage]) -> String {

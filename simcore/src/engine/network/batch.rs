@@ -32,6 +32,8 @@ pub(crate) struct MessageBatch {
     pub receivers: Vec<Row>,
     /// One for each receiver, or none if the model measures no power.
     pub powers: Vec<f64>,
+    /// Whether each agent has sent one message, and gets those of just the agents who get that one.
+    pub is_mutual: bool,
     /// The messages as each message type decodes them; made when the first one arrives.
     pub decoded: Vec<(MessageType, Values)>,
 }
@@ -48,6 +50,7 @@ impl MessageBatch {
         self.number = number;
         self.sent = sent;
         self.deliveries_done = 0;
+        self.is_mutual = false;
     }
 
     pub fn deliveries_left(&self) -> &[Delivery] {

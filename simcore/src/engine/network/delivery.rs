@@ -47,6 +47,14 @@ impl Arrivals {
         Some((&batch.receivers[receivers.range()], batch.powers.get(receivers.range()).unwrap_or_default()))
     }
 
+    /// If the round is one [mutual](MessageBatch::is_mutual) batch: all its receivers, and for each
+    /// message the sender and where its own lie among those.
+    pub fn as_mutual(&self) -> Option<(&[Row], impl Iterator<Item = (Seat, Span)>)> {
+        let [batch] = &self.batches[..] else { return None };
+        let sent = |due: &Due| (batch.outbox.messages[due.message as usize].sender, due.receivers);
+        (self.is_whole && batch.is_mutual).then(|| (&batch.receivers[..], self.due.iter().map(sent)))
+    }
+
     pub fn has_powers(&self) -> bool {
         self.batches.iter().any(|batch| !batch.powers.is_empty())
     }

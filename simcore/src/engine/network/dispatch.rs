@@ -10,6 +10,7 @@ use crate::engine::error::RunError;
 use crate::engine::observe::events::{EventLog, Topic};
 use crate::engine::state::WorldState;
 use crate::neighbours::prefetch;
+use crate::space::Geometry;
 use crate::values::Duration;
 
 /// The model is asked about this many links at a time, which keeps them in the cache and lets a
@@ -58,7 +59,7 @@ impl Network {
         let state = around.state;
         match self.links.fixed {
             Some(Fate(delay)) if around.faults.has_no_faults() => {
-                self.schedule_known_reach(&mut batch, Duration::from_nanos(delay));
+                self.schedule_known_reach(state, &mut batch, Duration::from_nanos(delay));
             }
             Some(_) => {}
             None => self.stations.add_keys(state.population()),
@@ -100,7 +101,11 @@ impl Network {
             match outbox.reach_of(message) {
                 // Who is in reach of a held message is found when it is sent.
                 _ if self.medium.is_some() => {}
-                Some(rows) => self.links.receivers.extend_from_slice(rows),
+                Some(rows) => {
+                    self.links.receivers.extend_from_slice(rows);
+                    self.stations.fetch_keys(rows);
+                    prefetch(state.population().rows.get(message.sender.index()));
+                }
                 None => self.links.add_candidates(state, &self.stations, message),
             }
             self.links.close_signal(message, *sent, batch.sent);
@@ -112,8 +117,8 @@ impl Network {
     }
 
     /// If the reach of every message is known, those lists become its receivers as they lie.
-    fn schedule_known_reach(&mut self, batch: &mut MessageBatch, delay: Duration) {
-        let MessageBatch { outbox, numbers, deliveries, receivers, sent, .. } = batch;
+    fn schedule_known_reach(&mut self, state: &WorldState, batch: &mut MessageBatch, delay: Duration) {
+        let MessageBatch { outbox, numbers, deliveries, receivers, sent, is_mutual, .. } = batch;
         if !outbox.messages.iter().all(|message| outbox.reach_of(message).is_some()) {
             return;
         }
@@ -131,6 +136,10 @@ impl Network {
         }
         std::mem::swap(receivers, &mut outbox.reached);
         self.ledger.depart(receivers.len());
+        *is_mutual = outbox.messages.len() == state.living_on_air()
+            && outbox.messages.is_sorted_by(|a, b| a.sender < b.sender)
+            && self.stations.reach.iter().all(|reach| reach.length == self.stations.reach[0].length)
+            && state.space().geometry() != Geometry::Opaque;
     }
 
     /// Turns the fates of one message's links into deliveries and losses.
@@ -167,32 +176,28 @@ impl Network {
         let receivers = &self.links.receivers[links.range()];
         let fates = &self.links.fates[links.range()];
         let Some(common) = fates.iter().find(|fate| fate.0 < Fate::LOST) else { return false };
-        // These folds have no branches, so that they become vector instructions.
-        let all_arrive = fates.iter().fold(0, |differences, fate| differences | (fate.0 ^ common.0)) == 0;
-        let is_common_or_lost =
-            |fate: &Fate| (fate == common) | (Fate::LOST..Fate::OUT_OF_REACH.0).contains(&fate.0);
-        let the_rest_are_lost = || fates.iter().fold(true, |all, fate| all & is_common_or_lost(fate));
-        if !all_arrive && (event_log.follows(Topic::Message) || !the_rest_are_lost()) {
-            return false;
-        }
-
         let first = batch.receivers.len();
         batch.receivers.extend_from_slice(receivers);
-        if !all_arrive {
-            let target = &mut batch.receivers[first..];
-            let mut kept = 0;
-            for (&receiver, fate) in receivers.iter().zip(fates) {
-                target[kept] = receiver;
-                kept += usize::from(fate == common);
-            }
-            batch.receivers.truncate(first + kept);
+        // Who is lost is a matter of chance, so this loop has no branch on it.
+        let target = &mut batch.receivers[first..];
+        let mut kept = 0;
+        let mut lost = 0;
+        for (&receiver, fate) in receivers.iter().zip(fates) {
+            target[kept] = receiver;
+            kept += usize::from(fate == common);
+            lost += usize::from((Fate::LOST..Fate::OUT_OF_REACH.0).contains(&fate.0));
         }
+        if kept + lost < receivers.len() || (lost > 0 && event_log.follows(Topic::Message)) {
+            batch.receivers.truncate(first);
+            return false;
+        }
+        batch.receivers.truncate(first + kept);
         if self.links.measures_power {
             let powers = self.links.powers[links.range()].iter().zip(fates);
             batch.powers.extend(powers.filter(|&(_, fate)| fate == common).map(|(&power, _)| power));
         }
         self.ledger.depart(receivers.len());
-        self.ledger.lose_unrecorded(first + receivers.len() - batch.receivers.len());
+        self.ledger.lose_unrecorded(lost);
         batch.close_delivery(message, batch.sent + Duration::from_nanos(common.0));
         true
     }

@@ -3,10 +3,16 @@
 use super::delivery::Arrivals;
 use crate::abi::{DueTimer, Row, Span};
 use crate::engine::jagged::Jagged;
+use crate::engine::state::WorldState;
 use crate::neighbours::prefetch;
 
 /// Senders are scattered over space, so their receivers' inboxes are fetched this many messages early.
 const LOOK_AHEAD: usize = 8;
+/// The inboxes of this many agents do not fit into the cache.
+const OUT_OF_CACHE: usize = 2048;
+const FAR_OUT_OF_CACHE: usize = 32_768;
+/// Inboxes that are longer than this in the mean take too long to sort.
+const LONGEST_SORTED: usize = 48;
 
 #[derive(Default)]
 pub(crate) struct Inboxes {
@@ -23,9 +29,13 @@ pub(crate) struct Inboxes {
 
 impl Inboxes {
     /// The cost follows the number of deliveries, however many agents sit idle.
-    pub fn sort(&mut self, arrivals: &Arrivals, timers: &[(Row, DueTimer)], rows_held: usize) {
+    pub fn sort(&mut self, arrivals: &Arrivals, timers: &[(Row, DueTimer)], state: &WorldState) {
+        let rows_held = state.population().rows.len();
         self.rows.clear();
         self.powers.clear();
+        if rows_held >= OUT_OF_CACHE && timers.is_empty() && self.try_dealing_mutual(arrivals, state) {
+            return;
+        }
         let deliveries: usize = arrivals.receivers().map(<[Row]>::len).sum();
         if let Some((rows, powers)) = arrivals.only_message()
             && timers.is_empty()
@@ -54,6 +64,32 @@ impl Inboxes {
         if arrivals.has_powers() {
             self.deal_powers(arrivals, rows_held);
         }
+    }
+
+    /// Where all broadcast, an agent's receivers are also its senders. Reading those and sorting them
+    /// keeps to the cache, which dealing each message out to its receivers does not.
+    fn try_dealing_mutual(&mut self, arrivals: &Arrivals, state: &WorldState) -> bool {
+        let rows = &state.population().rows;
+        let Some((receivers, messages)) = arrivals.as_mutual() else { return false };
+        if !state.width().has_vectors() || receivers.len() > LONGEST_SORTED * rows.len() {
+            return false;
+        }
+        let Jagged { spans, items } = &mut self.mail;
+        let message_by_row = &mut self.cursors;
+        message_by_row.resize(rows.len(), 0);
+        spans.clear();
+        spans.resize(rows.len(), Span::default());
+        for (message, (sender, own_receivers)) in (0..).zip(messages) {
+            let row = rows[sender].index();
+            message_by_row[row] = message;
+            spans[row] = own_receivers;
+        }
+        self.rows.extend(Row::range(0..rows.len()).filter(|row| spans[row.index()].len() > 0));
+        spans.retain(|span| span.len() > 0);
+        items.clear();
+        items.extend(receivers.iter().map(|row| message_by_row[row.index()]));
+        state.width().sort_lists(items, spans);
+        true
     }
 
     /// Without ticks, most rounds are one broadcast. It fails if an agent gets the message twice.
@@ -132,10 +168,15 @@ impl Inboxes {
         self.mail.items.resize(deliveries, 0);
         let items = &mut self.mail.items[..];
         let mut later = arrivals.receivers().skip(LOOK_AHEAD);
+        let mut soon =
+            arrivals.receivers().skip(2).take(if rows_held >= FAR_OUT_OF_CACHE { usize::MAX } else { 0 });
         for (message, receivers) in (0..).zip(arrivals.receivers()) {
             let rows = later.next().unwrap_or_default();
             prefetch(rows.first());
             prefetch(rows.last());
+            for row in soon.next().unwrap_or_default() {
+                prefetch(items.get(cursors[row.index()] as usize));
+            }
             for &row in receivers {
                 let cursor = &mut cursors[row.index()];
                 items[*cursor as usize] = message;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use crate::abi::{Body, Row};
 use crate::engine::state::{Population, WorldState};
-use crate::neighbours::{Hits, Radius};
+use crate::neighbours::{Hits, Radius, prefetch};
 use crate::values::Random;
 
 pub(super) struct Stations {
@@ -36,6 +36,14 @@ impl Stations {
             hits.len = 0;
             state.radio_index().query(state.space(), sender.position, reach, own_row, hits);
             rows.extend_from_slice(hits.rows());
+        }
+    }
+
+    /// Fetches the keys of a message's receivers, which lie in about three runs, before the model reads them.
+    #[inline]
+    pub fn fetch_keys(&self, rows: &[Row]) {
+        for nth in [0, rows.len() / 2, rows.len().wrapping_sub(1)] {
+            prefetch(rows.get(nth).and_then(|row| self.keys.get(row.index())));
         }
     }
 

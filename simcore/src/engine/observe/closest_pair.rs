@@ -25,8 +25,8 @@ pub(crate) fn distance(state: &WorldState, is_crowded: bool) -> Option<f64> {
     if bound == 0.0 {
         return Some(bound);
     }
-    let index = state.index_with(Lattice::new(space, bound, living.len()));
-    Some(least_within(bound, &index, state)).filter(|least| least.is_finite())
+    let cells = state.sorted_by(Lattice::new(space, bound, living.len()));
+    Some(least_within(bound, cells.of(&population.bodies), state)).filter(|least| least.is_finite())
 }
 
 /// The index that is at hand will do, if it holds everyone and some pair is within all sensing radii.
@@ -44,7 +44,7 @@ fn by_sensing_index(state: &WorldState) -> Option<f64> {
 }
 
 /// The least distance, given one that some pair has.
-fn least_within(mut least: f64, index: &Index, state: &WorldState) -> f64 {
+fn least_within(mut least: f64, index: Index, state: &WorldState) -> f64 {
     const BATCH: usize = 128;
     let bodies = &state.population().bodies;
     let space = state.space();
@@ -59,7 +59,7 @@ fn least_within(mut least: f64, index: &Index, state: &WorldState) -> f64 {
         let mut ends = vec![0];
         hits.len = 0;
         let askers = Askers { bodies, rows: &batch, ends: &mut ends, purpose: Purpose::Radio };
-        index.query_each(space, askers, Radius::new(least), &mut hits);
+        index.query_each(space, askers, &index.plan(Radius::new(least)), &mut hits);
         for (row, ends) in batch.drain(..ends.len() - 1).zip(ends.windows(2)) {
             for &other in &hits.rows()[ends[0] as usize..ends[1] as usize] {
                 least = least.min(space.distance(bodies[row].position, bodies[other].position));

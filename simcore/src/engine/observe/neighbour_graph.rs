@@ -28,7 +28,7 @@ impl NeighbourGraph {
     }
 
     /// Lists each agent's neighbours, unless that turns out to cost too much.
-    fn from_lists(state: &WorldState, index: &Index) -> Option<Self> {
+    fn from_lists(state: &WorldState, index: Index) -> Option<Self> {
         let population = state.population();
         let mut pieces = Pieces::new(state);
         let mut links = 0;
@@ -61,7 +61,7 @@ impl NeighbourGraph {
 
     /// Asks once for all agents that stand close together. Only those near the edge of their range
     /// are measured from each of them.
-    fn from_clusters(state: &WorldState, index: &Index) -> Self {
+    fn from_clusters(state: &WorldState, index: Index) -> Self {
         let bodies = &state.population().bodies;
         let mut sorted: Vec<_> = index.rows().map(|row| (cluster_of(state, &bodies[row]), row)).collect();
         sorted.sort_unstable();
@@ -91,7 +91,7 @@ fn cluster_of(state: &WorldState, body: &Body) -> impl Ord + use<> {
 }
 
 /// Counts the links from the agents of one cluster, and leaves in `hits` all whom any of them senses.
-fn links_from(cluster: &[Row], state: &WorldState, index: &Index, hits: &mut Hits) -> u64 {
+fn links_from(cluster: &[Row], state: &WorldState, index: Index, hits: &mut Hits) -> u64 {
     let population = state.population();
     let space = state.space();
     let place = |row: Row| population.bodies[row].position;

@@ -1,6 +1,5 @@
 //! The neighbour lists that a component is given.
 
-use super::batch::NeighbourBatch;
 use crate::abi::{Found, Row, Slice};
 use crate::engine::state::WorldState;
 use crate::neighbours::Hits;
@@ -43,7 +42,6 @@ pub(crate) struct NeighbourLists {
     /// Where the list of each draft from `first` on starts, and then where the last one ends.
     starts: Vec<u32>,
     first: usize,
-    pub batch: NeighbourBatch,
 }
 
 impl NeighbourLists {
@@ -55,9 +53,6 @@ impl NeighbourLists {
     /// The lists from a draft on, given each draft's row. Those that it already has stay where they are.
     #[inline(always)]
     pub fn from(&mut self, draft: usize, rows: &[Row], state: &WorldState) -> NeighbourSlices<'_> {
-        if self.batch.has_list() {
-            return self.batch.list();
-        }
         if draft.wrapping_sub(self.first) >= self.starts.len().saturating_sub(1) {
             self.fill(draft, rows, state);
         }
@@ -68,7 +63,7 @@ impl NeighbourLists {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn fill(&mut self, draft: usize, rows: &[Row], state: &WorldState) {
         self.first = draft;
         state.sense(state.sensing_index(), &rows[draft..], &mut self.hits, &mut self.starts);

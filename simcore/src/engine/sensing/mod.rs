@@ -1,6 +1,5 @@
 //! Finds what each agent senses.
 
-mod batch;
 mod lists;
 mod perception;
 mod proximity;

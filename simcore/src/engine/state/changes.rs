@@ -10,6 +10,7 @@ use super::population::Population;
 use super::robots::{Fleet, impairments_of};
 use crate::abi::{Body, GroupFacts, Row, Seat};
 use crate::engine::error::{Inconsistent, ensure};
+use crate::neighbours::Standing;
 use crate::values::{AgentId, GroupId, Time, Vec3};
 
 /// The clock and the tick.
@@ -103,18 +104,19 @@ impl WorldState {
     #[inline(always)]
     pub fn replace_alone(&mut self, row: Row, changed: &Body, may_have_moved: bool) {
         let body = &mut self.population.bodies[row];
+        body.velocity = changed.velocity;
+        body.flags = changed.flags;
         if !may_have_moved || body.position == changed.position {
-            body.velocity = changed.velocity;
-            body.flags = changed.flags;
             return;
         }
-        let before = std::mem::replace(body, *changed);
+        let before = Standing::of(body);
+        body.position = changed.position;
         if self
             .occupancy
             .as_mut()
             .is_none_or(|occupancy| occupancy.try_move(before.position, changed.position))
         {
-            self.indexes.follow(&self.population.bodies, row, Some(&before));
+            self.indexes.follow(&self.population.bodies, row, Some(before));
         } else {
             body.send_back(before.position);
         }
@@ -144,11 +146,11 @@ impl WorldState {
     #[inline]
     pub(super) fn edit_row(&mut self, row: Row, change: impl FnOnce(&mut Body)) {
         let body = &mut self.population.bodies[row];
-        let before = *body;
+        let before = Standing::of(body);
         change(body);
         let changed_flags = body.flags ^ before.flags;
         if body.position != before.position || changed_flags & (Body::DEAD | Body::DISCONNECTED) != 0 {
-            self.indexes.follow(&self.population.bodies, row, Some(&before));
+            self.indexes.follow(&self.population.bodies, row, Some(before));
         }
     }
 }

@@ -1,14 +1,22 @@
 //! The indexes that find agents by place, and when each of them is out of date.
 
+use std::sync::OnceLock;
+
 use super::population::Population;
 use crate::abi::{Body, Row};
-use crate::neighbours::{Lattice, Locator, Purpose, Width};
+use crate::neighbours::{CellCounts, CellLists, Lattice, Locator, Purpose, QueryPlan, Standing, Width};
 use crate::space::Space;
 use crate::values::GroupId;
 
 pub(super) struct Indexes {
     pub width: Width,
     pub sensing: Locator,
+    /// How each group asks it for neighbours.
+    pub sensing_plans: Vec<QueryPlan>,
+    /// Like `sensing`, for questions about one cell of a grid. The first of those fills it.
+    pub cell_lists: OnceLock<CellLists>,
+    /// Likewise for counts of neighbours. It holds `None` if this world can have no such table.
+    pub cell_counts: OnceLock<Option<CellCounts>>,
     /// During a tick, this keeps to the bodies as they were when it began.
     pub radio: Locator,
     /// Like `sensing`, for those bodies. Only a communication model's questions fill it.
@@ -30,6 +38,9 @@ impl Indexes {
         Self {
             width,
             sensing: locator(Purpose::Sensing),
+            sensing_plans: Vec::new(),
+            cell_lists: OnceLock::new(),
+            cell_counts: OnceLock::new(),
             radio: locator(Purpose::Radio),
             sensing_at_tick_start: locator(Purpose::Sensing),
             bodies: locator(Purpose::Radio),
@@ -62,6 +73,8 @@ impl Indexes {
         let radii = population.facts.iter().map(|facts| facts.sensing);
         let sensing_lattice = lattice_for(space, &self.tuned_for, radii);
         self.sensing.use_lattice(sensing_lattice);
+        self.sensing_plans =
+            population.groups.iter().map(|group| QueryPlan::new(&sensing_lattice, group.sensing)).collect();
         self.sensing_at_tick_start.use_lattice(sensing_lattice);
         self.radio.use_lattice(lattice_for(space, &self.tuned_for, self.reach.iter().copied()));
         if widest_body > 0.0 {
@@ -84,6 +97,8 @@ impl Indexes {
     /// Notes that many bodies have changed.
     pub fn outdate(&mut self) {
         self.sensing.outdate();
+        self.cell_lists.take();
+        self.cell_counts.take();
         self.bodies.outdate();
         if self.in_tick {
             self.radio_is_behind = true;
@@ -93,10 +108,18 @@ impl Indexes {
     }
 
     /// Notes that the body in `row` has changed, or is new.
-    #[inline]
-    pub fn follow(&mut self, bodies: &[Body], row: Row, before: Option<&Body>) {
+    #[inline(always)]
+    pub fn follow(&mut self, bodies: &[Body], row: Row, before: Option<Standing>) {
         self.sensing.follow(bodies, row, before);
         self.bodies.follow(bodies, row, before);
+        if self.cell_lists.get_mut().is_some_and(|lists| !lists.follow(row, &bodies[row])) {
+            self.cell_lists.take();
+        }
+        if let Some(Some(counts)) = self.cell_counts.get_mut()
+            && !counts.follow(&bodies[row], before)
+        {
+            self.cell_counts.take();
+        }
         if self.in_tick {
             self.radio_is_behind = true;
         } else {
@@ -104,8 +127,17 @@ impl Indexes {
         }
     }
 
+    /// Follows the bodies to their new rows, given for each former one.
+    pub fn follow_rows(&mut self, new_rows: &[Row]) {
+        self.cell_lists.take();
+        for locator in [&mut self.sensing, &mut self.radio, &mut self.bodies] {
+            locator.follow_rows(new_rows);
+        }
+    }
+
     /// Notes that the rows have changed, and that all below this one hold the dead.
     pub fn begin_at(&mut self, first_row: usize) {
+        self.cell_lists.take();
         for locator in [&mut self.sensing, &mut self.sensing_at_tick_start, &mut self.radio, &mut self.bodies]
         {
             locator.begin_at(first_row);

@@ -9,7 +9,7 @@ use super::WorldState;
 use super::names::Name;
 use crate::abi::{Body, Member, Row, Seat};
 use crate::engine::error::{Inconsistent, ensure};
-use crate::neighbours::{Hits, Lattice, Locator, Purpose, Radius, Width};
+use crate::neighbours::{Hits, Lattice, Locator, Purpose, Radius, Standing, Width};
 use crate::space::Space;
 use crate::values::{AgentId, Duration, GroupId, ItemId, ItemOutcome, ItemState, Time, Vec3};
 
@@ -140,7 +140,7 @@ impl Items {
         counts[state as usize] += 1;
         *record = ItemRecord { state, place, holder, ..*record };
         let before = std::mem::replace(&mut self.markers[index], marker_of(record, index));
-        self.locator.follow(&self.markers, Row::new(index), Some(&before));
+        self.locator.follow(&self.markers, Row::new(index), Some(Standing::of(&before)));
     }
 
     fn push(&mut self, record: ItemRecord, space: &dyn Space) {

@@ -148,7 +148,8 @@ impl WorldState {
     pub fn living_around_each(&self, rows: &[Row], distance: Radius, ends: &mut Vec<u32>, hits: &mut Hits) {
         let bodies = &self.population.bodies;
         let askers = Askers { bodies, rows, ends, purpose: Purpose::Radio };
-        self.indexes.bodies.index(bodies).query_each(self.space(), askers, distance, hits);
+        let index = self.indexes.bodies.index(bodies);
+        index.query_each(self.space(), askers, &index.plan(distance), hits);
     }
 
     /// Whether a body would overlap no wall and no other body there.

@@ -27,14 +27,20 @@ impl SpatialSort {
 
     /// Gets memory and the index ready for the questions that were asked on the last tick. If that
     /// reorders the rows, it returns the new row of each former one. A repack must follow.
-    pub fn prepare_tick(&mut self, state: &mut WorldState, parallel: bool) -> Option<Vec<Row>> {
+    pub fn prepare_tick(
+        &mut self,
+        state: &mut WorldState,
+        by_group: bool,
+        parallel: bool,
+    ) -> Option<Vec<Row>> {
         let has_sensed = state.indexes.sensing.take_asked();
         self.is_searched |= has_sensed | state.indexes.radio.take_asked() | state.indexes.bodies.take_asked();
         let is_due = state.clock.tick() % SORT_EVERY == 1
             && state.population.bodies.len() >= self.least_bodies
             // A repack goes through the archived too, and would cost more than it saves.
             && state.population.archive.rows == 0;
-        let new_rows = (is_due && std::mem::take(&mut self.is_searched)).then(|| sort(state, parallel));
+        let new_rows =
+            (is_due && std::mem::take(&mut self.is_searched)).then(|| sort(state, by_group, parallel));
         if has_sensed {
             state.indexes.sensing.fill(&state.population.bodies, parallel);
         }
@@ -42,13 +48,14 @@ impl SpatialSort {
     }
 }
 
-/// Orders the rows by group and cell. No result depends on it.
-fn sort(state: &mut WorldState, parallel: bool) -> Vec<Row> {
+/// Orders the rows by cell, and with `by_group` first by group, which suits calls for whole chunks.
+/// No result depends on it.
+fn sort(state: &mut WorldState, by_group: bool, parallel: bool) -> Vec<Row> {
     let locator = if state.hardware.widest > 0.0 { &state.indexes.bodies } else { &state.indexes.sensing };
-    let index = locator.fill(&state.population.bodies, parallel);
     let sorted = state.back_buffer.scratch(&state.population);
     // Until the repack has noted each seat's row again, this array is free.
     let Population { bodies, rows: former_rows, groups, .. } = &mut state.population;
+    let index = locator.fill(bodies, parallel);
 
     let mut next_rows = Vec::new();
     let mut end = 0;
@@ -58,10 +65,10 @@ fn sort(state: &mut WorldState, parallel: bool) -> Vec<Row> {
     }
     let left_out_count = bodies.len() - index.rows().count();
     let left_out = Row::range(0..bodies.len()).filter(|&row| !index.holds(&bodies[row])).take(left_out_count);
-    let is_one_group = groups.len() == 1;
+    let parts_groups = by_group && groups.len() > 1;
     let mut new_rows = vec![Row(0); bodies.len()];
     for former in index.rows().chain(left_out) {
-        let next_row = &mut next_rows[if is_one_group { 0 } else { bodies[former].group.index() }];
+        let next_row = &mut next_rows[if parts_groups { bodies[former].group.index() } else { 0 }];
         former_rows[*next_row] = former;
         new_rows[former.index()] = Row::new(*next_row);
         *next_row += 1;
@@ -74,9 +81,7 @@ fn sort(state: &mut WorldState, parallel: bool) -> Vec<Row> {
         sorted.iter_mut().zip(&*former_rows).for_each(fetch);
     }
     std::mem::swap(bodies, sorted);
-    state.indexes.sensing.follow_rows(&new_rows);
-    state.indexes.radio.follow_rows(&new_rows);
-    state.indexes.bodies.follow_rows(&new_rows);
+    state.indexes.follow_rows(&new_rows);
     new_rows
 }
 

@@ -1,0 +1,204 @@
+//! The usual query, with no call and no check in its loops: in a plain lattice, across no seam, and
+//! over at most three rows of cells.
+
+use std::arch::x86_64::*;
+
+use super::filter::{are_certain, scan_run};
+use super::{Avx2, CHEBYSHEV, EUCLIDEAN, MANHATTAN};
+use crate::abi::{Row, Span};
+use crate::neighbours::filter::{Candidates, Hits, PADDING, Probe};
+use crate::neighbours::index::Index;
+use crate::neighbours::lattice::InnerBlocks;
+use crate::neighbours::plan::QueryPlan;
+use crate::neighbours::query::{Askers, LIST_BUDGET};
+use crate::space::Metric;
+use crate::values::Vec3;
+
+const MOST_RUNS: usize = 3;
+/// The runs of this many askers are found before any is scanned, so that no scan waits for its runs.
+const ASKERS_AT_ONCE: usize = 16;
+
+/// Where one query must look.
+#[derive(Clone, Copy, Default)]
+struct Runs {
+    runs: [Span; MOST_RUNS],
+    /// More than [`MOST_RUNS`] if the query is not a usual one.
+    count: u32,
+    /// At least the number of their slots.
+    slots: u32,
+    place: [f32; 2],
+}
+
+impl Avx2 {
+    /// As [`Index::query_each`], in a plain lattice.
+    #[inline]
+    pub(in crate::neighbours) fn query_each(
+        self,
+        index: Index,
+        metric: Metric,
+        askers: Askers,
+        plan: &QueryPlan,
+        hits: &mut Hits,
+    ) {
+        // SAFETY: `self` exists, so the instructions do.
+        unsafe { for_plan!(metric, plan.is_dense, query_each(index, askers, plan, hits)) }
+    }
+
+    /// As [`Index::query`], in a plain lattice.
+    #[inline]
+    pub(in crate::neighbours) fn query(
+        self,
+        index: &Index,
+        metric: Metric,
+        place: &Vec3,
+        plan: &QueryPlan,
+        except: Row,
+        hits: &mut Hits,
+    ) {
+        // SAFETY: as above.
+        unsafe { for_plan!(metric, plan.is_dense, query(index, place, plan, except, hits)) }
+    }
+}
+
+#[target_feature(enable = "avx2,fma,bmi2,popcnt")]
+fn query_each<const METRIC: u8, const DENSE: bool>(
+    index: Index,
+    askers: Askers,
+    plan: &QueryPlan,
+    hits: &mut Hits,
+) {
+    let Askers { bodies, rows, ends, purpose } = askers;
+    let search = Search::new(index, plan);
+    let mut all_runs = [Runs::default(); ASKERS_AT_ONCE];
+    for rows in rows.chunks(ASKERS_AT_ONCE) {
+        for (runs, &row) in all_runs.iter_mut().zip(rows) {
+            let body = &bodies[row];
+            if purpose.holds(body) {
+                // SAFETY: the processor has the instructions.
+                unsafe { search.find_runs(&body.position, runs) };
+            } else {
+                runs.count = 0;
+            }
+        }
+        for (runs, &row) in all_runs.iter().zip(rows) {
+            // SAFETY: likewise, and this search has found the runs.
+            unsafe { search.scan::<METRIC, DENSE>(runs, || &bodies[row].position, row, hits) };
+            ends.push(hits.len as u32);
+            if hits.len >= LIST_BUDGET {
+                return;
+            }
+        }
+    }
+}
+
+#[target_feature(enable = "avx2,fma,bmi2,popcnt")]
+fn query<const METRIC: u8, const DENSE: bool>(
+    index: &Index,
+    place: &Vec3,
+    plan: &QueryPlan,
+    except: Row,
+    hits: &mut Hits,
+) {
+    let search = Search::new(*index, plan);
+    let mut runs = Runs::default();
+    // SAFETY: the processor has the instructions.
+    unsafe {
+        search.find_runs(place, &mut runs);
+        search.scan::<METRIC, DENSE>(&runs, || place, except, hits);
+    }
+}
+
+/// An index and a plan that are known to fit: every block lies within the starts, and as those
+/// ascend, every run lies before the padding.
+struct Search<'a> {
+    index: Index<'a>,
+    plan: &'a QueryPlan,
+    candidates: Candidates<'a>,
+}
+
+impl<'a> Search<'a> {
+    #[inline(always)]
+    fn new(index: Index<'a>, plan: &'a QueryPlan) -> Self {
+        let candidates = index.cells.columns.candidates().flat();
+        assert!(index.cells.starts[plan.blocks.keys] as usize + PADDING <= candidates.len());
+        Self { index, plan, candidates }
+    }
+
+    /// The vector form of [`InnerBlocks::around`].
+    ///
+    /// # Safety
+    /// The processor has the instructions.
+    #[inline(always)]
+    unsafe fn find_runs(&self, place: &Vec3, found: &mut Runs) {
+        let blocks = &self.plan.blocks;
+        let cells = self.index.cells;
+        // SAFETY: by the caller's promise. Each array has four numbers, and the cells are clamped into the lattice.
+        unsafe {
+            let flat = _mm_set_pd(place.y, place.x);
+            let local = _mm_sub_pd(flat, _mm_set_pd(blocks.origin.y, blocks.origin.x));
+            let local = _mm256_set_m128d(local, local);
+            let wanted = _mm256_fmadd_pd(
+                local,
+                _mm256_loadu_pd(blocks.scale.as_ptr()),
+                _mm256_loadu_pd(blocks.reach.as_ptr()),
+            );
+            let raised = _mm256_max_pd(wanted, _mm256_set1_pd(InnerBlocks::FIRST));
+            let clamped = _mm256_min_pd(raised, _mm256_loadu_pd(blocks.last.as_ptr()));
+            let is_clamped = _mm256_movemask_pd(_mm256_cmp_pd(clamped, wanted, _CMP_NEQ_UQ)) != 0;
+            let [left, bottom, right, top]: [u32; 4] = std::mem::transmute(_mm256_cvtpd_epi32(clamped));
+
+            found.count = if blocks.wraps & is_clamped { u32::MAX } else { top - bottom + 1 };
+            found.slots = 0;
+            // With fewer rows one is read twice, which spares a branch.
+            for (run, row) in found.runs.iter_mut().zip([bottom, (bottom + top).div_ceil(2), top]) {
+                let starts = cells.starts.as_ptr().add((row * blocks.columns) as usize);
+                *run = Span { start: *starts.add(left as usize), end: *starts.add(right as usize + 1) };
+                found.slots = found.slots.saturating_add(run.len() as u32);
+            }
+        }
+        let [x, y, _] = cells.lattice.rough.place(*place);
+        found.place = [x, y];
+    }
+
+    /// # Safety
+    /// The processor has the instructions, and this search has found the runs.
+    #[inline(always)]
+    unsafe fn scan<'p, const METRIC: u8, const DENSE: bool>(
+        &self,
+        found: &Runs,
+        place: impl Fn() -> &'p Vec3,
+        except: Row,
+        hits: &mut Hits,
+    ) {
+        let Some(runs) = found.runs.get(..found.count as usize) else {
+            return self.index.query_any_cells(place(), self.plan, except, hits);
+        };
+        let probe = Probe {
+            place: [found.place[0], found.place[1], 0.0],
+            limits: self.plan.limits,
+            period: None,
+            except,
+        };
+        let first_hit = hits.len;
+        hits.reserve(found.slots as usize);
+        // SAFETY: by the caller's promise the runs lie before the padding, and the hits have room for them and theirs.
+        unsafe {
+            let mut farthest = _mm256_setzero_ps();
+            let start = hits.tags.as_mut_ptr();
+            let mut target = start.add(first_hit);
+            for &run in runs {
+                target = target.add(scan_run::<METRIC, DENSE>(
+                    self.candidates,
+                    run,
+                    &probe,
+                    &mut farthest,
+                    target,
+                ));
+            }
+            hits.len = target.offset_from_unsigned(start);
+            if !are_certain(farthest, &probe) {
+                self.index.measure_exactly(first_hit, place(), self.plan, hits);
+            }
+        }
+    }
+}
