@@ -18,8 +18,8 @@ type Describe = fn() -> Race;
 pub const ALL: &[(&str, Describe)] = &[
     ("flocking-100k", || large_flock(100_000, 2236)),
     ("flocking-million", || large_flock(1_000_000, 7071)),
-    ("flocking-200", || small_flock("small", "200 100 5 100")),
-    ("flocking-400", || small_flock("large", "400 150 15 100")),
+    ("flocking-200", || small_flock("small", 200, 100, 5)),
+    ("flocking-400", || small_flock("large", 400, 150, 15)),
     ("schelling-small", || classic("schelling-small", "schelling 1000 40 1 3 20", None)),
     ("schelling-large", || classic("schelling-large", "schelling 8000 100 2 8 20", Some(50.0))),
     ("wolf-sheep-small", || classic("wolf-sheep-small", "wolf-sheep 60 40 25 20 0.2 0.1 100", None)),
@@ -61,27 +61,34 @@ fn birds(label: &str, count: u32, ticks: u32, threads: u32, changes: &[&str]) ->
 }
 
 fn large_flock(count: u32, side: u32) -> Race {
-    let mut alone = birds("one thread", count, 20, 1, &[]).at_most(1.6, "floor").faster(12.0, "krABMaga");
+    let mut alone = birds("one thread", count, 20, 1, &[])
+        .at_most(1.4, "floor")
+        .faster(12.0, "krABMaga")
+        .against("Henad", Target::Beside);
     alone.most_bytes_per_agent = (count == 1_000_000).then_some(200.0);
     vec![
         Contender::peer(Floor, &format!("{count} {side} 15 20")),
         alone,
-        birds("two threads", count, 20, 2, &[]).faster(1.7, "one thread"),
+        birds("two threads", count, 20, 2, &[]).faster(1.75, "one thread"),
         Contender::peer(Krabmaga, &format!("flocking {count} {side} 15 20")),
+        Contender::henad(count, side, 15, 20),
     ]
 }
 
-fn small_flock(size: &str, numbers: &str) -> Race {
+fn small_flock(size: &str, count: u32, side: u32, radius: u32) -> Race {
+    let numbers = &format!("{count} {side} {radius} 100");
     let flock =
         |label, changes| Contender::on_threads(None, label, &format!("flocking-{size}.yaml"), changes);
     vec![
         Contender::peer(Floor, numbers),
         flock("synchronous", &["activation=synchronous"])
             .at_most(2.0, "floor")
-            .against("krABMaga", Target::Beside),
+            .against("krABMaga", Target::Beside)
+            .against("Henad", Target::Beside),
         flock("in random order", &[]).faster(2.5, "krABMaga").against("Mesa", Target::Beside),
         Contender::peer(Krabmaga, &format!("flocking {numbers}")),
         Contender::peer(Mesa, &format!("flocking {numbers}")),
+        Contender::henad(count, side, radius, 100),
     ]
 }
 
@@ -139,7 +146,7 @@ fn broadcasts() -> Race {
         birds("flocking alone", &[]),
         birds("with beacons", &[beacon]).at_most(2.5, "flocking alone"),
         birds("with delay and loss", &[beacon, "communication={delay: 5ms, loss: 0.1}"])
-            .at_most(4.0, "flocking alone"),
+            .at_most(3.5, "flocking alone"),
     ]
 }
 

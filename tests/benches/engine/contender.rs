@@ -103,6 +103,19 @@ impl Contender {
         Self::peer_on_files(peer, &arguments.split(' ').map(Path::new).collect::<Vec<_>>())
     }
 
+    /// Henad's boids, as like our birds as its parameters allow. Its `cohesion` goes no higher.
+    pub fn henad(birds: u32, side: u32, radius: u32, ticks: u32) -> Self {
+        let arguments = format!(
+            "boids --json --threads 1 --steps {ticks} --set num_agents={birds} --set world_width={side} \
+             --set world_height={side} --set visual_range={radius} --set protected_range=1 --set separation=0.015 \
+             --set alignment=0.05 --set cohesion=0.01 --set min_speed=1 --set max_speed=1"
+        );
+        let mut contender = Self::peer(Peer::Henad, &arguments);
+        // It warns if there is no graphics card, which this model does not use.
+        contender.command.iter_mut().for_each(|command| _ = command.stderr(Stdio::null()));
+        contender
+    }
+
     pub fn peer_on_files(peer: Peer, arguments: &[&Path]) -> Self {
         let mut command = peer.command();
         command.iter_mut().for_each(|command| _ = command.args(arguments));
@@ -168,10 +181,13 @@ impl Contender {
         let whole = began.elapsed();
         assert!(ended.status.success(), "{} failed", self.label);
 
-        let json: Value = serde_json::from_str(&output).expect("it prints JSON");
+        // Henad prints several objects, of which the last sums up.
+        let last = serde_json::Deserializer::from_str(&output).into_iter().last();
+        let json: Value = last.expect("it prints something").expect("it prints JSON");
         let timing = json.get("timing").unwrap_or(&json);
         let metrics = json.get("metrics").unwrap_or(&json);
-        let pace = timing["ns_per_agent_step"].as_f64();
+        let pace =
+            timing["ns_per_agent_step"].as_f64().or(json["updates_per_sec"].as_f64().map(|rate| 1e9 / rate));
         let stepping = timing["run_s"].as_f64();
         let agent_steps = stepping.zip(pace).map(|(seconds, pace)| 1e9 * seconds / pace);
         let per_delivery = || Some(1e9 * stepping? / json["messages"]["delivered"].as_f64()?);

@@ -11,6 +11,7 @@ const PYTHON: &str = "Python 3.11 or later, with venv and pip";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Peer {
     Floor,
+    Henad,
     Krabmaga,
     Mesa,
     Ns3,
@@ -27,6 +28,7 @@ impl Peer {
     pub fn label(self) -> &'static str {
         match self {
             Self::Floor => "floor",
+            Self::Henad => "Henad",
             Self::Krabmaga => "krABMaga",
             Self::Mesa => "Mesa",
             Self::Ns3 => "ns-3",
@@ -40,7 +42,7 @@ impl Peer {
 
     /// Its command, or `None` after saying what it lacks.
     pub fn command(self) -> Option<Command> {
-        static PROGRAMS: [OnceLock<Option<PathBuf>>; 9] = [const { OnceLock::new() }; 9];
+        static PROGRAMS: [OnceLock<Option<PathBuf>>; 10] = [const { OnceLock::new() }; 10];
         let mut command = Command::new(PROGRAMS[self as usize].get_or_init(|| self.prepare()).as_ref()?);
         command.args((self == Self::Mesa).then(|| root().join("tests/peers/mesa/run.py")));
         Some(command)
@@ -49,6 +51,7 @@ impl Peer {
     fn prepare(self) -> Option<PathBuf> {
         let (program, needs) = match self {
             Self::Floor => (built("peer-floor"), "an x86-64 processor"),
+            Self::Henad => (henad_program(), "its crates from the registry"),
             Self::Krabmaga => (built("peer-krabmaga"), "the development packages of fontconfig and freetype"),
             Self::Mesa => (python_with("mesa", &["-r", "mesa/requirements.txt"]), PYTHON),
             Self::Learning => (python_with("learning", &["-r", "learning/requirements.txt"]), PYTHON),
@@ -85,6 +88,13 @@ fn python_with(name: &str, packages: &[&str]) -> Option<PathBuf> {
     let install = ["-m", "pip", "install", "-q", "--disable-pip-version-check"];
     let is_made = python.exists() || succeeds(Command::new("python3").args(["-m", "venv"]).arg(&folder));
     (is_made && succeeds(Command::new(&python).args(install).args(packages))).then_some(python)
+}
+
+fn henad_program() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("henad");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["install", "--quiet", "--locked", "henad-cli@0.3.0", "--root"]);
+    succeeds(cargo.arg(&folder)).then(|| folder.join("bin/henad-cli"))
 }
 
 fn ns3_program() -> Option<PathBuf> {
