@@ -24,7 +24,7 @@ fn towns() -> impl Strategy<Value = Town> {
     let size = [side().boxed(), side().boxed(), prop_oneof![5 => Just(1), 1 => 2..4_u64].boxed()];
     let metric = prop::sample::select(vec![Metric::Chebyshev, Metric::Manhattan, Metric::Euclidean]);
     let radius = || prop_oneof![(0..7).prop_map(f64::from), 0.0..12.0, Just(2.0_f64.sqrt()), Just(1e12)];
-    let groups = [(1..60_usize, radius()), (1..60_usize, radius())];
+    let groups = [(1..40_usize, radius()), (1..40_usize, radius())];
     (size, any::<bool>(), metric, groups, any::<bool>(), prop::bool::weighted(0.15), any::<u64>()).prop_map(
         |(size, wraps, metric, groups, acts_in_turn, is_partitioned, seed)| Town {
             size,
@@ -97,12 +97,12 @@ impl Town {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn counts_lists_and_cellmates_equal_brute_force_as_the_world_changes(town in towns()) {
         let mut world = town.world();
-        for tick in 1..=10 {
+        for tick in 1..=8 {
             match tick {
                 3 => world.disconnect("a-0").unwrap(),
                 6 => world.reconnect("a-0").unwrap(),

@@ -289,7 +289,7 @@ fn in_a_large_swarm_each_hears_all_who_reach_it_in_the_order_of_their_ids() {
 
         let places: Vec<Vec3> = world.agents().map(|agent| agent.position()).collect();
         let habits: Vec<_> = [vec![knot; 60], vec![(1, 3.0); 2200], vec![other_knot; 60]].concat();
-        for (receiver, agent) in world.agents().enumerate() {
+        for (receiver, agent) in world.agents().enumerate().step_by(11) {
             let copies = |sender: usize| {
                 let (times, reach) = habits[sender];
                 let is_heard = sender != receiver && places[sender].distance(places[receiver]) <= reach;

@@ -2,7 +2,7 @@
 
 use super::filter::{Columns, PADDING};
 use super::index::{HOLE, Purpose, SortedCells};
-use super::lanes::LANES;
+use super::lanes::{LANES, LANES_BELOW};
 use super::rough::RoughPlace;
 use crate::abi::{Body, Row};
 use crate::values::Vec3;
@@ -29,39 +29,52 @@ impl Standing {
 impl SortedCells {
     /// Follows a change to the body in `row`, whose new form is already in `bodies`. Returns false,
     /// and leaves the index unusable, once a fresh fill would be cheaper than more of these.
+    #[inline]
     pub(super) fn follow(&mut self, bodies: &[Body], row: Row, before: Option<Standing>) -> bool {
         let body = &bodies[row];
-        let rough = self.lattice.rough.place(body.position);
-        let new_key = self.purpose.holds(body).then(|| self.lattice.key(body.position) as usize);
+        let key = self.purpose.holds(body).then(|| self.lattice.key(body.position) as usize);
+        // Most moves stay within a cell.
+        if let Some(slot) = key.and_then(|key| self.slot_of(row, key)) {
+            self.columns.write(slot, self.lattice.rough.place(body.position), row);
+            return true;
+        }
         if let Some(before) = before.filter(|before| before.is_held_for(self.purpose)) {
             let old_key = self.lattice.key(before.position) as usize;
             let Some(slot) = self.slot_of(row, old_key) else { return false };
-            if new_key == Some(old_key) {
-                self.columns.write(slot, rough, row);
-                return true;
-            }
             self.columns.write(slot, [f32::NAN; 3], HOLE);
         }
-        let Some(key) = new_key else { return true };
+        key.is_none_or(|key| self.insert(bodies, row, key))
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, bodies: &[Body], row: Row, key: usize) -> bool {
+        let body = &bodies[row];
         let earlier = |&slot: &usize| {
             bodies.get(self.columns.tags[slot].index()).is_some_and(|other| other.seat < body.seat)
         };
         let place = self.slots(key).rfind(earlier).map_or(self.slots(key).start, |slot| slot + 1);
         let Some(slot) = self.make_room(key, place) else { return false };
-        self.columns.write(slot, rough, row);
+        self.columns.write(slot, self.lattice.rough.place(body.position), row);
         self.shifted <= 8 * (self.columns.tags.len() + self.starts.len())
     }
 
-    /// Most cells are small, and in those it looks with no branch on where the row is.
-    #[inline]
+    /// Where a row is, if it is in this cell. In a small one there is no branch on where.
+    #[inline(always)]
     fn slot_of(&self, row: Row, key: usize) -> Option<usize> {
         let slots = self.slots(key);
-        let first: &[Row; LANES] = self.columns.tags[slots.start..].first_chunk()?;
-        let matches = (0..LANES).fold(0_u32, |mask, lane| mask | u32::from(first[lane] == row) << lane);
-        if matches != 0 {
-            return Some(slots.start + matches.trailing_zeros() as usize);
+        let len = slots.end - slots.start;
+        if len > LANES {
+            return self.columns.tags[slots.clone()]
+                .iter()
+                .position(|&tag| tag == row)
+                .map(|nth| slots.start + nth);
         }
-        slots.skip(LANES).find(|&slot| self.columns.tags[slot] == row)
+        let tags: &[Row; LANES] = self.columns.tags[slots.start..].first_chunk()?;
+        let count_if_own = |lane: usize| {
+            u32::from(tags[lane].0 == row.0).wrapping_neg() & LANES_BELOW[len][lane] & (lane as u32 + 1)
+        };
+        let count: u32 = (0..LANES).map(count_if_own).sum();
+        count.checked_sub(1).map(|nth| slots.start + nth as usize)
     }
 
     #[inline]

@@ -119,6 +119,7 @@ impl Locator {
         }
     }
 
+    #[inline(never)]
     fn follow_or_outdate(&mut self, bodies: &[Body], row: Row, before: Option<Standing>) {
         let Some(index) = self.current.get_mut() else { return };
         self.idle_moves =

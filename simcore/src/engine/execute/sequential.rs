@@ -99,7 +99,8 @@ unsafe fn take_turn(
     let drafts = Drafts { bodies: &mut bodies, moves: &mut moves, attributes, keys, first_member: Member(0) };
     let mut caller = Caller { state, scene, scope: Scope::Agents, rows: &[row], drafts, buffers };
     if let Some(notices) = notices {
-        let notices = notices.lend(body.seat.index()..body.seat.index() + 1);
+        let seat = caller.drafts.bodies[0].seat.index();
+        let notices = notices.lend(seat..seat + 1);
         for role in roles.iter().filter(|role| role.description().notices_proximity) {
             // SAFETY: as below.
             unsafe { caller.call(role, Hook::PROXIMITY, &Cues { proximity: Some(&notices), ..Cues::NONE }) }?;
