@@ -5,8 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::filter::{Columns, PADDING};
-use super::index::{HOLE, SortedCells};
+use super::index::{HOLE, Purpose, SortedCells};
 use super::lanes::{LANES, LANES_BELOW};
+use super::lattice::Lattice;
 use crate::abi::{Body, Row, Seat};
 
 /// The key of a body that is left out.
@@ -23,8 +24,7 @@ const SMALL_CELL: usize = LANES;
 struct Entry {
     key: u32,
     seat: Seat,
-    x: f32,
-    y: f32,
+    place: [f32; 2],
 }
 
 /// The entries of some rows. Rows lie nearly in the order of their cells, so a thread can pass over most blocks.
@@ -78,20 +78,56 @@ impl SortedCells {
         // Runs are short where agents are few, so there each key can afford a hole of its own.
         let holes =
             if roomy { Holes::Spread(if self.lattice.is_sparse() { 0 } else { 3 }) } else { Holes::None };
-        let is_small = bodies.len() <= IN_CACHE && !parallel && first_row == 0;
-        let block_size = if is_small { IN_CACHE } else { BLOCK };
-        let block_at = |(nth, bodies)| self.block(first_row + nth * block_size, bodies, parallel);
+        self.shifted = 0;
+        self.starts.resize(self.lattice.keys() + 1, 0);
+        if bodies.len() <= IN_CACHE && !parallel && first_row == 0 {
+            self.fill_by_seat(bodies, holes);
+        } else {
+            self.fill_by_row(first_row, bodies, holes, parallel);
+        }
+        if self.lattice.bounds.dimensions() == 3 {
+            self.fill_heights(bodies);
+        }
+    }
+
+    /// Placing the agents in the order of their seats leaves each cell sorted.
+    fn fill_by_seat(&mut self, bodies: &[Body], holes: Holes) {
+        let Self { lattice, purpose, starts, columns, by_seat, .. } = self;
+        let cursors = &mut starts[1..];
+        cursors.fill(0);
+        by_seat.resize(bodies.len(), (HOLE, NO_KEY));
+        for (row, body) in Row::range(0..bodies.len()).zip(bodies) {
+            let key = key_of(body, lattice, *purpose);
+            by_seat[body.seat.index()] = (row, key);
+            if let Some(count) = cursors.get_mut(key as usize) {
+                *count += 1;
+            }
+        }
+        let held = find_first_slots(cursors, 0, 0, holes);
+        columns.resize(holes.slots_for(held, lattice.keys() as u32) as usize);
+        let mut slots = columns.slots();
+        slots.clear_for(holes);
+        for &(row, key) in &*by_seat {
+            if let Some(cursor) = cursors.get_mut(key as usize) {
+                let [x, y, _] = lattice.rough.place(bodies[row].position);
+                slots.write(*cursor as usize, row, [x, y]);
+                *cursor += 1;
+            }
+        }
+    }
+
+    /// The order of the rows keeps to the cache.
+    fn fill_by_row(&mut self, first_row: usize, bodies: &[Body], holes: Holes, parallel: bool) {
+        let block_at = |(nth, bodies)| self.block(first_row + nth * BLOCK, bodies, parallel);
         // The blocks are not kept, so that their memory serves others between fills.
         let blocks: Vec<Block> = if parallel {
-            bodies[first_row..].par_chunks(block_size).enumerate().map(block_at).collect()
+            bodies[first_row..].par_chunks(BLOCK).enumerate().map(block_at).collect()
         } else {
-            bodies[first_row..].chunks(block_size).enumerate().map(block_at).collect()
+            bodies[first_row..].chunks(BLOCK).enumerate().map(block_at).collect()
         };
 
         let keys = self.lattice.keys();
         let keys_per_part = keys.div_ceil(if parallel { rayon::current_num_threads() } else { 1 });
-        self.shifted = 0;
-        self.starts.resize(keys + 1, 0);
         let part_at =
             |(first_key, cursors)| Part { blocks: &blocks, first_key, cursors, held: 0, held_before: 0 };
         let first_keys = (0..).step_by(keys_per_part);
@@ -106,31 +142,22 @@ impl SortedCells {
 
         self.columns.resize(holes.slots_for(held, keys as u32) as usize);
         let mut shares = share_out(&mut self.columns, parts, holes);
-        for_each(&mut shares, |(part, slots)| {
-            if roomy {
-                slots.clear();
-            }
-            if is_small { part.place_by_seat(slots, holes) } else { part.place_by_row(slots, holes) }
-        });
-        if self.lattice.bounds.dimensions() == 3 {
-            self.fill_heights(bodies);
-        }
+        for_each(&mut shares, |(part, slots)| part.place(slots, holes));
     }
 
-    fn block(&self, first_row: usize, bodies: &[Body], finds_keys: bool) -> Block {
+    fn block(&self, first_row: usize, bodies: &[Body], is_shared_out: bool) -> Block {
         let lattice = self.lattice;
         let purpose = self.purpose;
         let entry = |body: &Body| {
-            let key = if purpose.holds(body) { lattice.key(body.position) } else { NO_KEY };
             let [x, y, _] = lattice.rough.place(body.position);
-            Entry { key, seat: body.seat, x, y }
+            Entry { key: key_of(body, &lattice, purpose), seat: body.seat, place: [x, y] }
         };
         let entries: Vec<Entry> = bodies.iter().map(entry).collect();
         // One past `NO_KEY` is zero, so that it widens neither end.
         let widened = |keys: Range<u32>, entry: &Entry| {
             keys.start.min(entry.key)..keys.end.max(entry.key.wrapping_add(1))
         };
-        let keys = if finds_keys {
+        let keys = if is_shared_out {
             entries.iter().fold(Range { start: NO_KEY, end: 0 }, widened)
         } else {
             0..NO_KEY
@@ -145,6 +172,22 @@ impl SortedCells {
         self.columns.zs.clear();
         self.columns.zs.extend(self.columns.tags.iter().map(height));
     }
+}
+
+#[inline(always)]
+fn key_of(body: &Body, lattice: &Lattice, purpose: Purpose) -> u32 {
+    if purpose.holds(body) { lattice.key(body.position) } else { NO_KEY }
+}
+
+/// Turns the count of each key from `first_key` on into the first slot of its agents, who follow its
+/// holes. It takes and returns how many agents all keys so far hold.
+#[inline]
+fn find_first_slots(counts: &mut [u32], first_key: u32, mut held: u32, holes: Holes) -> u32 {
+    for (keys_so_far, count) in (first_key + 1..).zip(counts) {
+        held += *count;
+        *count = holes.slots_for(held, keys_so_far) - *count;
+    }
+    held
 }
 
 fn for_each<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Send + Sync) {
@@ -166,6 +209,10 @@ fn share_out<'a>(columns: &'a mut Columns, parts: Vec<Part<'a>>, holes: Holes) -
 impl Columns {
     /// Leaves this many slots that may hold anything, and holes as padding.
     fn resize(&mut self, slots: usize) {
+        // No move is followed into the padding.
+        if self.tags.len() == slots + PADDING {
+            return;
+        }
         self.xs.resize(slots + PADDING, 0.0);
         self.ys.resize(slots + PADDING, 0.0);
         self.tags.resize(slots + PADDING, HOLE);
@@ -192,6 +239,14 @@ impl Slots<'_> {
         }
     }
 
+    /// With no holes, every slot is going to be written.
+    fn clear_for(&mut self, holes: Holes) {
+        if !matches!(holes, Holes::None) {
+            self.clear();
+        }
+    }
+
+    #[inline]
     fn clear(&mut self) {
         self.xs.fill(f32::NAN);
         self.ys.fill(f32::NAN);
@@ -199,9 +254,9 @@ impl Slots<'_> {
     }
 
     #[inline(always)]
-    fn write(&mut self, at: usize, row: Row, entry: &Entry) {
-        self.xs[at] = entry.x;
-        self.ys[at] = entry.y;
+    fn write(&mut self, at: usize, row: Row, [x, y]: [f32; 2]) {
+        self.xs[at] = x;
+        self.ys[at] = y;
         self.tags[at] = row;
     }
 }
@@ -232,36 +287,10 @@ impl Part<'_> {
         self.held = counts.iter().sum();
     }
 
-    /// Turns each key's count into the first slot of its agents, who follow its holes.
-    fn find_first_slots(&mut self, holes: Holes) {
-        let mut held = self.held_before;
-        for (keys_so_far, cursor) in (self.first_key + 1..).zip(&mut *self.cursors) {
-            held += *cursor;
-            *cursor = holes.slots_for(held, keys_so_far) - *cursor;
-        }
-    }
-
-    /// Placing the agents in the order of their seats leaves each cell sorted. It takes all rows in one block.
-    fn place_by_seat(&mut self, slots: &mut Slots, holes: Holes) {
-        self.find_first_slots(holes);
-        let entries = self.blocks.first().map_or(&[][..], |block| &block.entries);
-        let mut by_seat = vec![HOLE; entries.len()];
-        for (row, entry) in Row::range(0..entries.len()).zip(entries) {
-            by_seat[entry.seat] = row;
-        }
-        for row in by_seat {
-            let entry = &entries[row.index()];
-            if let Some(cursor) = self.cursors.get_mut(entry.key as usize) {
-                slots.write(*cursor as usize, row, entry);
-                *cursor += 1;
-            }
-        }
-    }
-
-    /// The order of the rows keeps to the cache. It first lists each cell's seats, and then puts each
-    /// agent before those with later ones.
-    fn place_by_row(&mut self, slots: &mut Slots, holes: Holes) {
-        self.find_first_slots(holes);
+    /// It first lists each cell's seats, and then puts each agent before those with later ones.
+    fn place(&mut self, slots: &mut Slots, holes: Holes) {
+        find_first_slots(self.cursors, self.first_key, self.held_before, holes);
+        slots.clear_for(holes);
         let keys = self.keys();
         let first = slots.first;
         let cursors = &mut *self.cursors;
@@ -281,7 +310,7 @@ impl Part<'_> {
         }
         each_entry(self.blocks, keys, |row, nth, entry| {
             let cell = cell(nth);
-            slots.write(cell.end - 1 - count_later(&seats, cell, entry.seat), row, entry);
+            slots.write(cell.end - 1 - count_later(&seats, cell, entry.seat), row, entry.place);
         });
     }
 }

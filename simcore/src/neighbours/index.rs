@@ -38,13 +38,23 @@ pub(crate) struct SortedCells {
     /// Where each key's slots start, and then where the last one's end.
     pub(super) starts: Vec<u32>,
     pub(super) columns: Columns,
+    /// Scratch space for a small world: the row and the key of each seat.
+    pub(super) by_seat: Vec<(Row, u32)>,
     /// How many slots single moves have shifted since the last fill.
     pub(super) shifted: usize,
 }
 
 impl SortedCells {
     pub fn new(purpose: Purpose, width: Width, lattice: Lattice) -> Self {
-        Self { purpose, width, lattice, starts: Vec::new(), columns: Columns::default(), shifted: 0 }
+        Self {
+            purpose,
+            width,
+            lattice,
+            starts: Vec::new(),
+            columns: Columns::default(),
+            by_seat: Vec::new(),
+            shifted: 0,
+        }
     }
 
     /// Follows the bodies to their new rows, given for each former one.

@@ -152,7 +152,7 @@ impl Lattice {
     /// Whether the space is a grid, and the place is to the bit one of its cells.
     #[inline]
     pub fn is_cell(&self, place: Vec3) -> bool {
-        self.rough.is_grid & (place + ROUNDER - ROUNDER).cmpeq(place).all() & self.bounds.contains(place)
+        self.rough.is_grid && (place + ROUNDER - ROUNDER).cmpeq(place).all() & self.bounds.contains(place)
     }
 
     #[inline]
@@ -270,49 +270,61 @@ impl Lattice {
     pub(super) fn key_ranges(&self, stencil: &Stencil, ranges: &mut Vec<Range<u32>>) {
         ranges.clear();
         let Stencil { low, high, crosses_seam } = *stencil;
-        if crosses_seam || self.fold != u64::MAX {
-            return self.scattered_key_ranges(stencil, ranges);
-        }
-        let width = (high[0] - low[0] + 1) as u32;
-        for z in low[2]..high[2] + 1 {
-            for y in low[1]..high[1] + 1 {
-                let first = self.unfolded_key([low[0], y, z]) as u32;
-                ranges.push(first..first + width);
+        let width = high[0] - low[0] + 1;
+        let cells = width as f64 * (high[1] - low[1] + 1) as f64 * (high[2] - low[2] + 1) as f64;
+        if crosses_seam {
+            self.add_keys_across_seam(stencil, ranges);
+        } else if cells >= self.keys as f64 {
+            ranges.push(0..self.keys as u32);
+        } else {
+            for z in low[2]..high[2] + 1 {
+                for y in low[1]..high[1] + 1 {
+                    self.add_keys([low[0], y, z], width, ranges);
+                }
             }
+        }
+        let is_folded = self.fold != u64::MAX;
+        if is_folded {
+            ranges.sort_unstable_by_key(|range| range.start);
+        }
+        if is_folded || crosses_seam {
+            ranges.dedup_by(|later, earlier| {
+                let joins = later.start <= earlier.end;
+                if joins {
+                    earlier.end = earlier.end.max(later.end);
+                }
+                joins
+            });
         }
     }
 
-    fn scattered_key_ranges(&self, stencil: &Stencil, ranges: &mut Vec<Range<u32>>) {
+    /// Adds the keys of so many cells of one row.
+    #[inline(always)]
+    fn add_keys(&self, first_cell: [i64; 3], count: i64, ranges: &mut Vec<Range<u32>>) {
+        let keys = self.keys as u32;
+        let first = (self.unfolded_key(first_cell) & self.fold) as u32;
+        let end = first + count as u32;
+        ranges.push(first..end.min(keys));
+        if end > keys {
+            ranges.push(0..end - keys);
+        }
+    }
+
+    fn add_keys_across_seam(&self, stencil: &Stencil, ranges: &mut Vec<Range<u32>>) {
         let [columns, rows, layers] =
             [0, 1, 2].map(|axis| ring(stencil.low[axis], stencil.high[axis], self.cells[axis]));
         let count =
             |parts: &[Range<i64>; 2]| parts.iter().map(|part| (part.end - part.start) as f64).sum::<f64>();
-        let keys = self.keys as u32;
-        if count(&columns) * count(&rows) * count(&layers) >= f64::from(keys) {
-            return ranges.push(0..keys);
+        if count(&columns) * count(&rows) * count(&layers) >= self.keys as f64 {
+            return ranges.push(0..self.keys as u32);
         }
         for z in layers.into_iter().flatten() {
             for y in rows.clone().into_iter().flatten() {
                 for part in columns.iter().filter(|part| !part.is_empty()) {
-                    let first = (self.unfolded_key([part.start, y, z]) & self.fold) as u32;
-                    let end = first + (part.end - part.start) as u32;
-                    ranges.push(first..end.min(keys));
-                    if end > keys {
-                        ranges.push(0..end - keys);
-                    }
+                    self.add_keys([part.start, y, z], part.end - part.start, ranges);
                 }
             }
         }
-        if self.fold != u64::MAX {
-            ranges.sort_unstable_by_key(|range| range.start);
-        }
-        ranges.dedup_by(|later, earlier| {
-            let joins = later.start <= earlier.end;
-            if joins {
-                earlier.end = earlier.end.max(later.end);
-            }
-            joins
-        });
     }
 }
 

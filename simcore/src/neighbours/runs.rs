@@ -20,10 +20,14 @@ impl SortedCells {
         Span { start: self.starts[keys.start as usize], end: self.starts[keys.end as usize] }
     }
 
-    /// Lists the runs of a query, and returns whether it crosses a seam.
+    /// Lists the runs of a query, and returns whether it may cross a seam.
     #[inline]
     pub(super) fn list_runs(&self, &place: &Vec3, radius: f64, RunList { keys, runs }: &mut RunList) -> bool {
         runs.clear();
+        if self.lattice.keys() == 1 {
+            runs.push(self.run(0..1));
+            return self.lattice.wraps();
+        }
         let Some(Block { first, end, lattice: [columns, rows], crosses_seam }) =
             self.lattice.block(place, radius)
         else {

@@ -143,7 +143,7 @@ impl WorldState {
         self.edit_row(self.population.rows[seat], change);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn edit_row(&mut self, row: Row, change: impl FnOnce(&mut Body)) {
         let body = &mut self.population.bodies[row];
         let before = Standing::of(body);

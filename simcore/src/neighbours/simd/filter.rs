@@ -35,19 +35,20 @@ impl Avx2 {
         hits: &mut Hits,
     ) -> bool {
         // SAFETY: `self` exists, so the instructions do.
-        unsafe { for_plan!(metric, is_dense, scan(candidates, runs, probe, hits)) }
+        unsafe { for_plan!(metric, is_dense, scan(candidates, runs.iter().copied(), probe, hits)) }
     }
 }
 
+#[inline]
 #[target_feature(enable = "avx2,fma,bmi2,popcnt")]
-fn scan<const METRIC: u8, const DENSE: bool>(
+pub(super) fn scan<const METRIC: u8, const DENSE: bool>(
     candidates: Candidates,
-    runs: &[Span],
+    runs: impl Iterator<Item = Span>,
     probe: &Probe,
     hits: &mut Hits,
 ) -> bool {
     let mut farthest = _mm256_setzero_ps();
-    for &run in runs {
+    for run in runs {
         assert!(run.start <= run.end && run.end as usize + PADDING <= candidates.len());
         hits.reserve(run.len());
         // SAFETY: the run lies before the padding, as asserted, and the hits have room for it and theirs.

@@ -1,9 +1,9 @@
-//! The usual query, with no call and no check in its loops: in a plain lattice, across no seam, and
-//! over at most three rows of cells.
+//! Queries in a plain lattice. The usual one crosses no seam and reaches at most three rows of cells,
+//! and has no call and no check in its loops.
 
 use std::arch::x86_64::*;
 
-use super::filter::{are_certain, scan_run};
+use super::filter::{are_certain, scan, scan_run};
 use super::{Avx2, CHEBYSHEV, EUCLIDEAN, MANHATTAN};
 use crate::abi::{Row, Span};
 use crate::neighbours::filter::{Candidates, Hits, PADDING, Probe};
@@ -15,6 +15,7 @@ use crate::space::Metric;
 use crate::values::Vec3;
 
 const MOST_RUNS: usize = 3;
+const ACROSS_SEAM: u32 = u32::MAX;
 /// The runs of this many askers are found before any is scanned, so that no scan waits for its runs.
 const ASKERS_AT_ONCE: usize = 16;
 
@@ -22,11 +23,20 @@ const ASKERS_AT_ONCE: usize = 16;
 #[derive(Clone, Copy, Default)]
 struct Runs {
     runs: [Span; MOST_RUNS],
-    /// More than [`MOST_RUNS`] if the query is not a usual one.
+    /// More than [`MOST_RUNS`] if the query is not a usual one, and [`ACROSS_SEAM`] if its block is no use.
     count: u32,
     /// At least the number of their slots.
     slots: u32,
     place: [f32; 2],
+    /// As [`InnerBlocks::around`] gives it.
+    block: [u32; 4],
+}
+
+impl Runs {
+    #[inline(always)]
+    fn probe(&self, plan: &QueryPlan, except: Row) -> Probe {
+        Probe { place: [self.place[0], self.place[1], 0.0], limits: plan.limits, period: None, except }
+    }
 }
 
 impl Avx2 {
@@ -108,6 +118,26 @@ fn query<const METRIC: u8, const DENSE: bool>(
     }
 }
 
+#[inline(never)]
+#[target_feature(enable = "avx2,fma,bmi2,popcnt")]
+fn scan_tall_block<const METRIC: u8, const DENSE: bool>(
+    index: Index,
+    plan: &QueryPlan,
+    found: &Runs,
+    place: &Vec3,
+    except: Row,
+    hits: &mut Hits,
+) {
+    let [left, bottom, right, top] = found.block;
+    let bases = (bottom..top + 1).map(|row| row * plan.blocks.columns);
+    let runs = bases.map(|base| index.cells.run(base + left..base + right + 1));
+    let first_hit = hits.len;
+    if !scan::<METRIC, DENSE>(index.cells.columns.candidates().flat(), runs, &found.probe(plan, except), hits)
+    {
+        index.measure_exactly(first_hit, place, plan, hits);
+    }
+}
+
 /// An index and a plan that are known to fit: every block lies within the starts, and as those
 /// ascend, every run lies before the padding.
 struct Search<'a> {
@@ -145,9 +175,10 @@ impl<'a> Search<'a> {
             let raised = _mm256_max_pd(wanted, _mm256_set1_pd(InnerBlocks::FIRST));
             let clamped = _mm256_min_pd(raised, _mm256_loadu_pd(blocks.last.as_ptr()));
             let is_clamped = _mm256_movemask_pd(_mm256_cmp_pd(clamped, wanted, _CMP_NEQ_UQ)) != 0;
-            let [left, bottom, right, top]: [u32; 4] = std::mem::transmute(_mm256_cvtpd_epi32(clamped));
+            found.block = std::mem::transmute::<__m128i, [u32; 4]>(_mm256_cvtpd_epi32(clamped));
+            let [left, bottom, right, top] = found.block;
 
-            found.count = if blocks.wraps & is_clamped { u32::MAX } else { top - bottom + 1 };
+            found.count = if blocks.wraps & is_clamped { ACROSS_SEAM } else { top - bottom + 1 };
             found.slots = 0;
             // With fewer rows one is read twice, which spares a branch.
             for (run, row) in found.runs.iter_mut().zip([bottom, (bottom + top).div_ceil(2), top]) {
@@ -171,14 +202,15 @@ impl<'a> Search<'a> {
         hits: &mut Hits,
     ) {
         let Some(runs) = found.runs.get(..found.count as usize) else {
-            return self.index.query_any_cells(place(), self.plan, except, hits);
+            if found.count == ACROSS_SEAM {
+                return self.index.query_any_cells(place(), self.plan, except, hits);
+            }
+            // SAFETY: by the caller's promise.
+            return unsafe {
+                scan_tall_block::<METRIC, DENSE>(self.index, self.plan, found, place(), except, hits)
+            };
         };
-        let probe = Probe {
-            place: [found.place[0], found.place[1], 0.0],
-            limits: self.plan.limits,
-            period: None,
-            except,
-        };
+        let probe = found.probe(self.plan, except);
         let first_hit = hits.len;
         hits.reserve(found.slots as usize);
         // SAFETY: by the caller's promise the runs lie before the padding, and the hits have room for them and theirs.
