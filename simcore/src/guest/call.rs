@@ -6,8 +6,8 @@ use std::cell::Cell;
 use super::guard::give_up;
 use super::neighbours::{FoundLists, NeighbourCache, NeighbourIter};
 use crate::abi::{
-    Address, Body, Call, CopyIndex, FORMER_SEAT, Found, ItemFacts, ItemKindFacts, ItemList, NO_SEAT,
-    RobotFacts, Scene, Seat, Sink, Slice,
+    Address, Body, Call, CopyIndex, FORMER_SEAT, ItemFacts, ItemKindFacts, ItemList, NO_SEAT, RobotFacts,
+    Scene, Seat, Sink, Slice,
 };
 use crate::values::{AgentId, Random, Vec3};
 
@@ -146,22 +146,25 @@ impl<'w> CallHandle<'w> {
     #[inline(never)]
     fn refill(call: &'w Call<'w>, index: usize, lists: &'w NeighbourCache<'w>) {
         let handle = Self::new(call, index, lists);
-        let mut found = Found::NONE;
-        ask!(handle, neighbours(index, &raw mut found));
-        let sensing = call.scene.groups.get()[handle.draft.get().group.index()].sensing;
-        lists.set(Some(FoundLists::new(call.scene, found, sensing)));
+        // The host writes straight into the cache. A copy would wait until its whole search has retired.
+        // SAFETY: the cache is only ever copied out of, and the host does not call back.
+        let lists = unsafe { &mut *lists.as_ptr() }.insert(FoundLists::NONE);
+        ask!(handle, neighbours(index, &raw mut lists.found));
+        lists.describe(call.scene, call.scene.groups.get()[handle.draft.get().group.index()].sensing);
     }
 
     /// Hands the place and each agent around it to `keep`, before the host can reuse the lists.
     #[inline]
     pub fn near<T>(self, mut place: Vec3, radius: f64, keep: impl Fn(Vec3, Vec3, &'w Body) -> T) -> Vec<T> {
-        let mut found = Found::NONE;
-        ask!(self, nearby(self.index, &mut place, radius, &raw mut found));
-        if found.rows.get().is_empty() {
+        let mut lists = FoundLists::NONE;
+        ask!(self, nearby(self.index, &mut place, radius, &raw mut lists.found));
+        let count = lists.found.rows.get().len();
+        if count == 0 {
             return Vec::new();
         }
-        let agents = FoundLists::new(self.scene(), found, radius).of(self.index, place, self.scene());
-        let mut kept = Vec::with_capacity(found.rows.get().len());
+        lists.describe(self.scene(), radius);
+        let agents = lists.of(self.index, place, self.scene());
+        let mut kept = Vec::with_capacity(count);
         agents.for_each(|(offset, body)| kept.push(keep(place, offset, body)));
         kept
     }

@@ -15,7 +15,7 @@ pub(crate) type NeighbourCache<'w> = Cell<Option<FoundLists<'w>>>;
 /// Some lists, with what holds for all of them.
 #[derive(Clone, Copy)]
 pub(crate) struct FoundLists<'w> {
-    found: Found<'w>,
+    pub found: Found<'w>,
     count: usize,
     /// Around a place strictly between these corners, the rule is [`OffsetRule::Flat`].
     interior: [DVec2; 2],
@@ -33,25 +33,27 @@ enum OffsetRule {
 }
 
 impl<'w> FoundLists<'w> {
+    pub const NONE: Self =
+        Self { found: Found::NONE, count: 0, interior: [DVec2::ZERO; 2], elsewhere: OffsetRule::Flat };
+
+    /// Works out the rest, once the host has filled in what it found within this radius.
     #[inline]
-    pub fn new(scene: &Scene<'w>, found: Found<'w>, radius: f64) -> Self {
-        let elsewhere = match (scene.bounds.dimensions(), scene.wraps) {
-            _ if !found.offsets.get().is_empty() => OffsetRule::Given,
+    pub fn describe(&mut self, scene: &Scene<'w>, radius: f64) {
+        self.elsewhere = match (scene.bounds.dimensions(), scene.wraps) {
+            _ if !self.found.offsets.get().is_empty() => OffsetRule::Given,
             (2, false) => OffsetRule::Flat,
             (2, true) => OffsetRule::FlatAcrossSeams,
             (_, false) => OffsetRule::Solid,
             (_, true) => OffsetRule::SolidAcrossSeams,
         };
-        let mut interior = [DVec2::ZERO; 2];
-        if elsewhere == OffsetRule::FlatAcrossSeams {
+        if self.elsewhere == OffsetRule::FlatAcrossSeams {
             let min = scene.bounds.min().truncate();
             let max = scene.bounds.max().truncate();
             let margin = radius * (1.0 + 1e-6);
             let rounding = 1e-15 * (min.abs() + max.abs());
-            interior = [min + margin + rounding, max - margin - rounding];
+            self.interior = [min + margin + rounding, max - margin - rounding];
         }
-        let count = found.starts.get().len().saturating_sub(1);
-        Self { found, count, interior, elsewhere }
+        self.count = self.found.starts.get().len().saturating_sub(1);
     }
 
     #[inline]

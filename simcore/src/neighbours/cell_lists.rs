@@ -27,6 +27,7 @@ pub(crate) struct CellLists {
     /// A cell's key is the low bits of its coordinates times these.
     strides: Vec3,
     mask: u32,
+    is_flat: bool,
     /// Rings in no order. There is a link for each key, and then one for each row from the first living one on.
     links: Vec<Link>,
     /// What a row's link is more than the row, modulo 2^32.
@@ -49,8 +50,14 @@ impl CellLists {
         let mut links = Vec::with_capacity(keys + room);
         links.extend((0..(keys + bodies.len() - first_row) as u32).map(Link::alone));
         let row_to_link = keys.wrapping_sub(first_row) as u32;
-        let mut lists =
-            Self { strides, mask: table as u32 - 1, links, row_to_link, most_rows: first_row + room };
+        let mut lists = Self {
+            strides,
+            mask: table as u32 - 1,
+            is_flat: grid.dimensions() == 2,
+            links,
+            row_to_link,
+            most_rows: first_row + room,
+        };
         for (row, body) in Row::range(first_row..bodies.len()).zip(&bodies[first_row..]) {
             lists.insert(row, body);
         }
@@ -74,7 +81,7 @@ impl CellLists {
     }
 
     /// Appends the agents in a cell by id, but for the one in the row `except`.
-    #[inline]
+    #[inline(always)]
     pub fn query(&self, bodies: &[Body], cell: Vec3, except: Row, hits: &mut Hits) {
         let first_hit = hits.len;
         let head = self.key(cell);
@@ -98,7 +105,12 @@ impl CellLists {
 
     #[inline]
     fn key(&self, cell: Vec3) -> u32 {
-        (cell.dot(self.strides) + ROUNDER).to_bits() as u32 & self.mask
+        let mut key = cell.truncate().dot(self.strides.truncate());
+        // Reading `y` and `z` as one would stall on a place that has just been written.
+        if !self.is_flat {
+            key += cell.z * self.strides.z;
+        }
+        (key + ROUNDER).to_bits() as u32 & self.mask
     }
 
     #[inline(always)]

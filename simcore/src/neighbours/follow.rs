@@ -2,7 +2,7 @@
 
 use super::filter::{Columns, PADDING};
 use super::index::{HOLE, Purpose, SortedCells};
-use super::lanes::{LANES, LANES_BELOW};
+use super::lanes::{LANES, lane_of};
 use super::rough::RoughPlace;
 use crate::abi::{Body, Row};
 use crate::values::Vec3;
@@ -33,14 +33,14 @@ impl SortedCells {
     pub(super) fn follow(&mut self, bodies: &[Body], row: Row, before: Option<Standing>) -> bool {
         let body = &bodies[row];
         let key = self.purpose.holds(body).then(|| self.lattice.key(body.position) as usize);
-        // Most moves stay within a cell.
-        if let Some(slot) = key.and_then(|key| self.slot_of(row, key)) {
-            self.columns.write(slot, self.lattice.rough.place(body.position), row);
-            return true;
-        }
         if let Some(before) = before.filter(|before| before.is_held_for(self.purpose)) {
+            // The search by the former place need not wait for the new one.
             let old_key = self.lattice.key(before.position) as usize;
             let Some(slot) = self.slot_of(row, old_key) else { return false };
+            if key == Some(old_key) {
+                self.columns.write(slot, self.lattice.rough.place(body.position), row);
+                return true;
+            }
             self.columns.write(slot, [f32::NAN; 3], HOLE);
         }
         key.is_none_or(|key| self.insert(bodies, row, key))
@@ -70,11 +70,8 @@ impl SortedCells {
                 .map(|nth| slots.start + nth);
         }
         let tags: &[Row; LANES] = self.columns.tags[slots.start..].first_chunk()?;
-        let count_if_own = |lane: usize| {
-            u32::from(tags[lane].0 == row.0).wrapping_neg() & LANES_BELOW[len][lane] & (lane as u32 + 1)
-        };
-        let count: u32 = (0..LANES).map(count_if_own).sum();
-        count.checked_sub(1).map(|nth| slots.start + nth as usize)
+        let nth = lane_of(row, tags);
+        (nth < len).then_some(slots.start + nth)
     }
 
     #[inline]

@@ -95,7 +95,7 @@ impl<'a> Index<'a> {
 mod tests {
     use super::*;
     use crate::abi::Seat;
-    use crate::neighbours::{Hits, Radius, Standing};
+    use crate::neighbours::{Askers, Hits, Radius, Standing};
     use crate::space::{Continuous, Grid, Metric, Space};
     use crate::values::{GroupId, Random, Vec3, xy};
 
@@ -129,12 +129,21 @@ mod tests {
         SortedCells::new(Purpose::Sensing, width, Lattice::new(space, radius, count))
     }
 
-    /// The neighbours of the first 200 rows.
+    /// The neighbours of the first 200 rows, which must be the same whether they ask alone or together.
     fn lists(cells: &SortedCells, space: &dyn Space, bodies: &[Body], radius: f64) -> Vec<Vec<Row>> {
+        let index = cells.of(bodies);
+        let plan = index.plan(Radius::new(radius));
         let list = |row: Row| {
-            let mut hits = Hits::default();
-            cells.of(bodies).query(space, bodies[row].position, Radius::new(radius), row, &mut hits);
-            hits.rows().to_vec()
+            let mut alone = Hits::default();
+            index.query(space, bodies[row].position, Radius::new(radius), row, &mut alone);
+            if index.holds(&bodies[row]) {
+                let askers =
+                    Askers { bodies, rows: &[row; 2], ends: &mut Vec::new(), purpose: Purpose::Sensing };
+                let mut together = Hits::default();
+                index.query_each(space, askers, &plan, &mut together);
+                assert_eq!(together.rows(), alone.rows().repeat(2));
+            }
+            alone.rows().to_vec()
         };
         Row::range(0..bodies.len().min(200)).map(list).collect()
     }
@@ -163,7 +172,7 @@ mod tests {
                     lists(&index, space, &bodies, radius)
                 };
                 let plain = lists_by(Width::Scalar, false);
-                for width in [Width::Scalar, Width::widest()] {
+                for width in Width::all() {
                     assert!(lists_by(width, false) == plain && lists_by(width, true) == plain, "{width:?}");
                 }
                 assert_are_true_neighbours(plain, space, &bodies, radius);
@@ -192,8 +201,9 @@ mod tests {
     fn those_a_hair_from_the_edge_of_a_radius_are_on_the_right_side_of_it_however_vast_the_space() {
         const RADIUS: f64 = 3.0;
         let random = Random::new(4);
-        for (side, width) in
-            [20.0, 1e4, 1e9].into_iter().flat_map(|side| [(side, Width::Scalar), (side, Width::widest())])
+        for (side, width) in [20.0, 1e4, 1e9]
+            .into_iter()
+            .flat_map(|side| Width::all().into_iter().map(move |width| (side, width)))
         {
             let space = &Continuous::new(xy(side, side)).unwrap().wrapped();
             for centre in [xy(0.7, 0.4) * side, xy(0.0, side - 1.0)] {

@@ -1,5 +1,7 @@
 //! Lets a loop over a few numbers become vector instructions, though not all of them count.
 
+use crate::abi::Row;
+
 pub(super) const LANES: usize = 8;
 
 /// For each count, all bits in that many lanes.
@@ -13,3 +15,12 @@ pub(super) static LANES_BELOW: [[u32; LANES]; LANES + 1] = {
     }
     table
 };
+
+/// The first lane that holds a row, or `LANES`.
+#[inline(always)]
+pub(super) fn lane_of(row: Row, tags: &[Row; LANES]) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    return super::simd::lane_of(row, tags);
+    #[cfg(not(target_arch = "x86_64"))]
+    tags.iter().position(|&tag| tag == row).unwrap_or(LANES)
+}

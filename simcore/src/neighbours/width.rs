@@ -20,6 +20,16 @@ impl Width {
         Self::Scalar
     }
 
+    /// Each that this processor has.
+    #[cfg(test)]
+    pub fn all() -> Vec<Self> {
+        match Self::widest() {
+            Self::Scalar => vec![Self::Scalar],
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(proof) => vec![Self::Scalar, Self::Avx2(proof.without_avx512()), Self::Avx2(proof)],
+        }
+    }
+
     pub fn has_vectors(self) -> bool {
         !matches!(self, Self::Scalar)
     }

@@ -127,18 +127,18 @@ impl World {
         self.check_failure()?;
         let state = &self.engine.state;
         let roles = self.engine.agents.roles();
-        let checked = |(earlier, newborn): (usize, Newborn)| {
+        let mut births = Vec::new();
+        let add = |(earlier, newborn): (usize, Newborn)| {
             if state.population().living + earlier >= state.limits().agents {
                 return Err(format!("the agents would be more than the limit of {}", state.limits().agents));
             }
-            let birth = PendingBirth::checked(&newborn.birth()?, NO_SEAT, state)?;
-            birth.check_states(&roles[birth.group.index()]).map(|()| birth)
+            PendingBirth::add_to(&mut births, &newborn.birth()?, NO_SEAT, state)?;
+            let birth = &births[earlier];
+            birth.check_states(&roles[birth.group.index()])
         };
-        let births: Result<_, _> = newborns.into_iter().enumerate().map(checked).collect();
+        newborns.into_iter().enumerate().try_for_each(add).map_err(InputError::new)?;
         let first = state.population().ids.issued();
-        self.engine
-            .spawn(births.map_err(InputError::new)?)
-            .inspect_err(|error| self.failure = Some(error.clone()))?;
+        self.engine.spawn(births).inspect_err(|error| self.failure = Some(error.clone()))?;
         Ok((first..self.engine.state.population().ids.issued()).map(AgentId).collect())
     }
 

@@ -26,7 +26,7 @@ impl<'w> Influence<'w> {
 
     /// Adds an agent, which first steps on the next tick. If its cell of a grid is full by the
     /// Apply, or its body has no room, it is not born.
-    #[inline]
+    #[inline(always)]
     pub fn spawn(&self, newborn: Newborn) {
         let birth = newborn.birth().unwrap_or_else(|why| self.fail(why));
         ask!(self.handle, spawn(self.handle.index, &birth));

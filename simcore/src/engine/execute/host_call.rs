@@ -11,7 +11,7 @@ use crate::engine::state::{Named, WorldState};
 use crate::engine::timers::TimerOrder;
 use crate::neighbours::Radius;
 use crate::plugin::ComponentStorage;
-use crate::values::{AgentId, Duration, Random, Timer, Vec3};
+use crate::values::{AgentId, Duration, Point, Random, Timer, Vec3};
 
 pub(super) struct HostCall<'a> {
     pub state: &'a WorldState,
@@ -115,6 +115,12 @@ impl HostCall<'_> {
         }
     }
 
+    /// Whether its senses are exact, and no partition hides anyone from it.
+    #[inline]
+    pub fn sees_everyone(&self) -> bool {
+        !self.state.has_imperfect_senses() && self.state.rules().copies() == 1
+    }
+
     pub fn may_see(&self, draft: usize, seat: Seat) -> bool {
         self.confinement(draft).is_none_or(|copy| self.state.copy_of(seat) == copy)
     }
@@ -138,6 +144,40 @@ impl HostCall<'_> {
     #[inline(always)]
     pub fn neighbours(&mut self, draft: usize) -> NeighbourSlices<'_> {
         self.buffers.neighbours.from(draft, self.rows, self.state)
+    }
+
+    /// Fills [`CallBuffers::nearby`], and makes the place one that an agent could hold.
+    #[inline(always)]
+    pub fn find_nearby(&mut self, draft: usize, place: &mut Vec3, radius: f64) {
+        let state = self.state;
+        self.buffers.nearby.clear();
+        // A look into one cell is too short for all the checks of a general search.
+        if (0.0..1.0).contains(&radius)
+            && state.space_info().is_plain_cell(*place)
+            && self.sees_everyone()
+            && !state.rules().is_strictly_local
+            && let Some(&row) = self.rows.get(draft)
+            && state.population().bodies[row].is_connected()
+        {
+            state.sense_in_cell(*place, row, &mut self.buffers.nearby);
+        } else {
+            self.find_nearby_with_care(draft, place, radius);
+        }
+    }
+
+    #[inline(never)]
+    fn find_nearby_with_care(&mut self, draft: usize, place: &mut Vec3, radius: f64) {
+        let is_connected = |&row: &Row| self.state.population().bodies[row].is_connected();
+        if !place.is_finite() || radius.is_nan() || radius < 0.0 {
+            self.refuse(&format!("it looked for agents within {radius} of {}", Point(*place)));
+        } else if self.rows.get(draft).is_none_or(is_connected) {
+            *place = self.state.canonical(*place);
+            if self.state.has_imperfect_senses() && draft < self.rows.len() {
+                self.perceive_nearby(draft, *place, radius);
+            } else {
+                self.search_nearby(draft, *place, radius);
+            }
+        }
     }
 
     /// Fills [`CallBuffers::nearby`] for a place that an agent could hold.

@@ -8,7 +8,7 @@ use super::effects::{Death, TextWrite};
 use super::host_call::HostCall;
 use crate::abi::{
     Address, Birth, COMMON_SEAT, FORMER_SEAT, Found, Host, ItemAction, ItemFacts, ItemKindFacts, ItemList,
-    NO_SEAT, NO_ZONE, OWN_SEAT, RobotFacts, Row, Seat, Share, Sink, Slice, Stroke, Text, Trouble,
+    NO_SEAT, NO_ZONE, OWN_SEAT, RobotFacts, Seat, Share, Sink, Slice, Stroke, Text, Trouble,
 };
 use crate::engine::lifecycle::{PendingBirth, random_room};
 use crate::engine::network::OutgoingMessage;
@@ -16,9 +16,7 @@ use crate::engine::observe::mark::{MOST_MARKS, Mark};
 use crate::engine::sensing::NeighbourSlices;
 use crate::engine::state::{CellWrite, Named};
 use crate::plugin::{host_functions, lend};
-use crate::values::{
-    AgentId, Bounds, Duration, GroupId, ItemId, ItemOutcome, Point, Progress, Random, Timer, Vec3,
-};
+use crate::values::{AgentId, Bounds, Duration, GroupId, ItemId, ItemOutcome, Progress, Random, Timer, Vec3};
 
 host_functions! {
     Host for HostCall<'_>;
@@ -41,27 +39,14 @@ host_functions! {
 
     fn count_neighbours(call, draft: usize, group: u32, out: &mut u64) -> bool {
         let state = call.state;
-        let sees_everyone = !state.has_imperfect_senses() && state.rules().copies() == 1;
         let is_group = (group as usize) < state.population().groups.len();
-        let row = call.rows.get(draft).filter(|_| sees_everyone && is_group);
+        let row = call.rows.get(draft).filter(|_| call.sees_everyone() && is_group);
         let count = row.and_then(|&row| state.count_neighbours(row, GroupId(group as u16)));
         count.map(|count| *out = count as u64).is_some()
     }
 
     fn nearby(call, draft: usize, place: &mut Vec3, radius: f64, out: *mut Found) {
-        let is_connected = |&row: &Row| call.state.population().bodies[row].is_connected();
-        let can_sense = call.rows.get(draft).is_none_or(is_connected);
-        call.buffers.nearby.clear();
-        if !place.is_finite() || radius.is_nan() || radius < 0.0 {
-            call.refuse(&format!("it looked for agents within {radius} of {}", Point(*place)));
-        } else if can_sense {
-            *place = call.state.canonical(*place);
-            if call.state.has_imperfect_senses() && draft < call.rows.len() {
-                call.perceive_nearby(draft, *place, radius);
-            } else {
-                call.search_nearby(draft, *place, radius);
-            }
-        }
+        call.find_nearby(draft, place, radius);
         let CallBuffers { nearby: hits, nearby_starts: starts, .. } = &mut *call.buffers;
         starts[1] = hits.len as u32;
         let list = NeighbourSlices { starts, offsets: hits.offsets(), rows: hits.rows() };
@@ -336,9 +321,9 @@ host_functions! {
     // Births and deaths.
 
     fn spawn(call, draft: usize, birth: &Birth) {
-        match PendingBirth::checked(birth, call.seat(draft), call.state) {
-            Ok(birth) => call.requests().births.push(birth),
-            Err(why) => call.refuse(&why),
+        let (parent, state) = (call.seat(draft), call.state);
+        if let Err(why) = PendingBirth::add_to(&mut call.requests().births, birth, parent, state) {
+            call.refuse(&why);
         }
         call.limit_births();
     }

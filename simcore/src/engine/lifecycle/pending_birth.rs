@@ -20,9 +20,14 @@ pub(crate) struct PendingBirth {
 }
 
 impl PendingBirth {
-    /// An error says what is wrong with the request.
-    #[inline]
-    pub fn checked(asked: &Birth, parent: Seat, state: &WorldState) -> Result<Self, String> {
+    /// Checks a request, and adds it to these. An error says what is wrong with it.
+    #[inline(always)]
+    pub fn add_to(
+        births: &mut Vec<Self>,
+        asked: &Birth,
+        parent: Seat,
+        state: &WorldState,
+    ) -> Result<(), String> {
         let population = state.population();
         let gifts = asked.gifts.foreign();
         let parent_body = population.holds(parent).then(|| population.body(parent));
@@ -57,18 +62,21 @@ impl PendingBirth {
                 return Err(format!("a newborn is given an attribute of {}", gift.number));
             }
         }
-        Ok(Self {
+        // The lists are filled in place, since moving them costs as much as all the checks.
+        let velocity = asked.velocity;
+        let birth = births.push_mut(Self {
             parent,
             group,
             place,
-            velocity: asked.velocity,
-            gifts: gifts.iter().copied().collect(),
-            bytes: if asked.bytes.foreign().is_empty() {
-                SmallVec::new()
-            } else {
-                SmallVec::from_slice(asked.bytes.foreign())
-            },
-        })
+            velocity,
+            gifts: SmallVec::new(),
+            bytes: SmallVec::new(),
+        });
+        gifts.iter().for_each(|&gift| birth.gifts.push(gift));
+        if !asked.bytes.foreign().is_empty() {
+            birth.bytes.extend_from_slice(asked.bytes.foreign());
+        }
+        Ok(())
     }
 
     /// Each role's place in its group's list, with the state that it is given.

@@ -41,7 +41,7 @@ impl BackBuffer {
     /// A newborn has a row, but was not alive when the tick began.
     pub fn note_birth(&mut self, body: &Body) {
         if self.living_at_tick_start.is_some() {
-            self.bodies.push(Body { flags: Body::DEAD, ..*body });
+            self.bodies.push_mut(*body).flags = Body::DEAD;
         }
     }
 

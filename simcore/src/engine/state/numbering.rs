@@ -86,10 +86,22 @@ impl Numbering {
     /// Lets go of the numbers whose places do not pass.
     pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
         self.list_all();
-        let mut places = 0..;
-        self.listed.retain(|_| places.next().is_some_and(&keeps));
+        retain_without_branch(&mut self.listed, |place, _| keeps(place));
         self.held = self.listed.len();
     }
+}
+
+/// Keeps the items that pass, given each one's place. The dead are strewn at random, so the branch
+/// of `Vec::retain` would often be mispredicted.
+#[inline]
+pub(super) fn retain_without_branch<T: Copy>(items: &mut Vec<T>, keeps: impl Fn(usize, T) -> bool) {
+    let mut kept = 0;
+    for place in 0..items.len() {
+        let item = items[place];
+        items[kept] = item;
+        kept += usize::from(keeps(place, item));
+    }
+    items.truncate(kept);
 }
 
 #[cfg(test)]

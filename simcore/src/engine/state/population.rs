@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::archive::Archive;
 use super::attributes::Attributes;
-use super::numbering::Numbering;
+use super::numbering::{Numbering, retain_without_branch};
 use super::robots::Fleet;
 use crate::abi::{Body, GroupFacts, Member, NO_SEAT, Row, Seat, Span};
 use crate::neighbours::Radius;
@@ -196,14 +196,14 @@ impl Population {
         self.ids.retain(|seat| is_kept(Seat::new(seat)));
         for GroupState { numbers, seats, .. } in &mut self.groups {
             numbers.retain(|nth| is_kept(seats[nth]));
-            seats.retain(|&seat| is_kept(seat));
+            retain_without_branch(seats, |_, seat| is_kept(seat));
             for seat in seats {
                 *seat = new_seats[seat.index()];
             }
         }
 
-        let mut order: Vec<Row> =
-            Row::range(0..self.bodies.len()).filter(|&row| is_kept(self.bodies[row].seat)).collect();
+        let mut order: Vec<Row> = Row::range(0..self.bodies.len()).collect();
+        retain_without_branch(&mut order, |_, row| is_kept(self.bodies[row].seat));
         order.sort_by_key(|&row| self.bodies[row].group);
         let mut new_rows = vec![Row::NONE; self.bodies.len()];
         let mut bodies = Vec::with_capacity(order.len());

@@ -37,13 +37,19 @@ impl WorldState {
     /// Appends the connected, living agents within a radius of a place, but for the one in the row `except`.
     #[inline]
     pub fn sense_around(&self, place: Vec3, radius: f64, except: Row, hits: &mut Hits) {
-        let bodies = &self.population.bodies;
         if radius < 1.0 && self.indexes.sensing.lattice().is_cell(place) {
-            let new = || CellLists::new(self.space_info.bounds, self.population.archive.rows, bodies);
-            self.indexes.cell_lists.get_or_init(new).query(bodies, place, except, hits);
+            self.sense_in_cell(place, except, hits);
         } else {
             self.sensing_index().query(self.space(), place, Radius::new(radius), except, hits);
         }
+    }
+
+    /// The same for those in one cell of a grid.
+    #[inline(always)]
+    pub fn sense_in_cell(&self, cell: Vec3, except: Row, hits: &mut Hits) {
+        let bodies = &self.population.bodies;
+        let new = || CellLists::new(self.space_info.bounds, self.population.archive.rows, bodies);
+        self.indexes.cell_lists.get_or_init(new).query(bodies, cell, except, hits);
     }
 
     /// How many of a group the agent in a row has as neighbours, if a table of the cells can tell.

@@ -65,9 +65,31 @@ pub(super) fn scan<const METRIC: u8, const DENSE: bool>(
     are_certain(farthest, probe)
 }
 
+/// Writes the tags of the possible candidates. Returns their number, and whether all are certain.
+///
+/// # Safety
+/// As for [`scan_run`], for all the runs together.
+#[inline(always)]
+pub(super) unsafe fn scan_runs<const METRIC: u8, const DENSE: bool>(
+    candidates: Candidates,
+    runs: &[Span],
+    probe: &Probe,
+    target: *mut Row,
+) -> (usize, bool) {
+    // SAFETY: by the caller's promise.
+    unsafe {
+        let mut farthest = _mm256_setzero_ps();
+        let mut end = target;
+        for &run in runs {
+            end = end.add(scan_run::<METRIC, DENSE>(candidates, run, probe, &mut farthest, end));
+        }
+        (end.offset_from_unsigned(target), are_certain(farthest, probe))
+    }
+}
+
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn are_certain(lengths: __m256, probe: &Probe) -> bool {
+fn are_certain(lengths: __m256, probe: &Probe) -> bool {
     _mm256_movemask_ps(_mm256_cmp_ps(lengths, _mm256_set1_ps(probe.limits.certain), _CMP_GT_OQ)) == 0
 }
 
@@ -80,7 +102,7 @@ pub(super) fn are_certain(lengths: __m256, probe: &Probe) -> bool {
 /// The processor has the instructions. The columns hold the run and [`PADDING`] more, and the target
 /// has room for as many.
 #[inline(always)]
-pub(super) unsafe fn scan_run<const METRIC: u8, const DENSE: bool>(
+unsafe fn scan_run<const METRIC: u8, const DENSE: bool>(
     candidates: Candidates,
     run: Span,
     probe: &Probe,

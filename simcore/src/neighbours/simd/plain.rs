@@ -3,8 +3,8 @@
 
 use std::arch::x86_64::*;
 
-use super::filter::{are_certain, scan, scan_run};
-use super::{Avx2, CHEBYSHEV, EUCLIDEAN, MANHATTAN};
+use super::filter::{scan, scan_runs};
+use super::{Avx2, CHEBYSHEV, EUCLIDEAN, MANHATTAN, avx512};
 use crate::abi::{Row, Span};
 use crate::neighbours::filter::{Candidates, Hits, PADDING, Probe};
 use crate::neighbours::index::Index;
@@ -51,10 +51,16 @@ impl Avx2 {
         hits: &mut Hits,
     ) {
         // SAFETY: `self` exists, so the instructions do.
-        unsafe { for_plan!(metric, plan.is_dense, query_each(index, askers, plan, hits)) }
+        unsafe {
+            if self.has_avx512 {
+                for_plan!(metric, plan.is_dense, query_each_in_avx512(index, askers, plan, hits))
+            } else {
+                for_plan!(metric, plan.is_dense, query_each_in_avx2(index, askers, plan, hits))
+            }
+        }
     }
 
-    /// As [`Index::query`], in a plain lattice.
+    /// As [`Index::query`], in a plain lattice. One query alone is no faster in AVX-512.
     #[inline]
     pub(in crate::neighbours) fn query(
         self,
@@ -71,7 +77,31 @@ impl Avx2 {
 }
 
 #[target_feature(enable = "avx2,fma,bmi2,popcnt")]
-fn query_each<const METRIC: u8, const DENSE: bool>(
+fn query_each_in_avx2<const METRIC: u8, const DENSE: bool>(
+    index: Index,
+    askers: Askers,
+    plan: &QueryPlan,
+    hits: &mut Hits,
+) {
+    // SAFETY: the function's own features say so.
+    unsafe { query_each::<METRIC, DENSE, false>(index, askers, plan, hits) }
+}
+
+#[target_feature(enable = "avx512f,avx2,fma,bmi2,popcnt")]
+fn query_each_in_avx512<const METRIC: u8, const DENSE: bool>(
+    index: Index,
+    askers: Askers,
+    plan: &QueryPlan,
+    hits: &mut Hits,
+) {
+    // SAFETY: as above.
+    unsafe { query_each::<METRIC, DENSE, true>(index, askers, plan, hits) }
+}
+
+/// # Safety
+/// The processor has the instructions, and those of AVX-512 too if they are asked for.
+#[inline(always)]
+unsafe fn query_each<const METRIC: u8, const DENSE: bool, const AVX512: bool>(
     index: Index,
     askers: Askers,
     plan: &QueryPlan,
@@ -92,7 +122,7 @@ fn query_each<const METRIC: u8, const DENSE: bool>(
         }
         for (runs, &row) in all_runs.iter().zip(rows) {
             // SAFETY: likewise, and this search has found the runs.
-            unsafe { search.scan::<METRIC, DENSE>(runs, || &bodies[row].position, row, hits) };
+            unsafe { search.scan::<METRIC, DENSE, AVX512>(runs, || &bodies[row].position, row, hits) };
             ends.push(hits.len as u32);
             if hits.len >= LIST_BUDGET {
                 return;
@@ -114,7 +144,7 @@ fn query<const METRIC: u8, const DENSE: bool>(
     // SAFETY: the processor has the instructions.
     unsafe {
         search.find_runs(place, &mut runs);
-        search.scan::<METRIC, DENSE>(&runs, || place, except, hits);
+        search.scan::<METRIC, DENSE, false>(&runs, || place, except, hits);
     }
 }
 
@@ -194,7 +224,7 @@ impl<'a> Search<'a> {
     /// # Safety
     /// The processor has the instructions, and this search has found the runs.
     #[inline(always)]
-    unsafe fn scan<'p, const METRIC: u8, const DENSE: bool>(
+    unsafe fn scan<'p, const METRIC: u8, const DENSE: bool, const AVX512: bool>(
         &self,
         found: &Runs,
         place: impl Fn() -> &'p Vec3,
@@ -214,23 +244,17 @@ impl<'a> Search<'a> {
         let first_hit = hits.len;
         hits.reserve(found.slots as usize);
         // SAFETY: by the caller's promise the runs lie before the padding, and the hits have room for them and theirs.
-        unsafe {
-            let mut farthest = _mm256_setzero_ps();
-            let start = hits.tags.as_mut_ptr();
-            let mut target = start.add(first_hit);
-            for &run in runs {
-                target = target.add(scan_run::<METRIC, DENSE>(
-                    self.candidates,
-                    run,
-                    &probe,
-                    &mut farthest,
-                    target,
-                ));
+        let (count, is_certain) = unsafe {
+            let target = hits.tags.as_mut_ptr().add(first_hit);
+            if AVX512 {
+                avx512::scan_runs::<METRIC>(self.candidates, runs, &probe, target)
+            } else {
+                scan_runs::<METRIC, DENSE>(self.candidates, runs, &probe, target)
             }
-            hits.len = target.offset_from_unsigned(start);
-            if !are_certain(farthest, &probe) {
-                self.index.measure_exactly(first_hit, place(), self.plan, hits);
-            }
+        };
+        hits.len += count;
+        if !is_certain {
+            self.index.measure_exactly(first_hit, place(), self.plan, hits);
         }
     }
 }

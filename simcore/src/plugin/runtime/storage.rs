@@ -171,7 +171,7 @@ impl ComponentStorage {
     #[inline]
     pub fn prefetch(&self, member: Member) {
         prefetch_address(self.randoms.as_ptr().wrapping_add(member.index()));
-        prefetch_address(self.states.slot(member.index()));
+        self.states.prefetch(member.index());
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::abi::{Content, Member, Sink, Slice, ValueTable};
+use crate::neighbours::prefetch_address;
 
 /// Slots for states or decoded messages, each empty or filled.
 pub(crate) struct Values {
@@ -70,18 +71,26 @@ impl Values {
         self.first().wrapping_add(index * self.table.stride)
     }
 
+    /// Values of no size have no memory, and the processor would search its page tables for it each time.
+    #[inline]
+    pub(super) fn prefetch(&self, index: usize) {
+        if self.table.stride > 0 {
+            prefetch_address(self.slot(index));
+        }
+    }
+
     /// Keeps the slots listed, in that order, and drops the values of the others.
     pub fn rearrange(&mut self, order: &[Member]) {
         let mut arranged = Self::new(self.table);
         arranged.extend_to(order.len());
+        let stride = self.table.stride;
         for (to, &from) in order.iter().enumerate() {
-            if std::mem::take(self.filled[from.index()].get_mut()) {
+            let is_filled = std::mem::take(self.filled[from.index()].get_mut());
+            if is_filled && stride > 0 {
                 // SAFETY: both slots exist, in separate blocks, and the old one now counts as empty.
-                unsafe {
-                    arranged.slot(to).copy_from_nonoverlapping(self.slot(from.index()), self.table.stride)
-                };
-                *arranged.filled[to].get_mut() = true;
+                unsafe { arranged.slot(to).copy_from_nonoverlapping(self.slot(from.index()), stride) };
             }
+            *arranged.filled[to].get_mut() = is_filled;
         }
         *self = arranged;
     }
