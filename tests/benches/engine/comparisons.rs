@@ -1,5 +1,7 @@
 //! What is compared with what.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde_json::Value;
@@ -182,17 +184,23 @@ fn city() -> Race {
 /// A thousand walkers among walls that take a tenth of the cells, at random.
 fn occupancy_maps() -> Race {
     let on_map = |side: usize| {
-        let random = Random::new(0);
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("clutter-{side}.map"));
-        let row = |_| {
-            (0..side).map(|_| if random.chance(0.1) { '@' } else { '.' }).chain(['\n']).collect::<String>()
-        };
-        let rows: String = (0..side).map(row).collect();
-        std::fs::write(&path, format!("type octile\nheight {side}\nwidth {side}\nmap\n{rows}"))
-            .expect("the map is written");
+        write_cluttered_map(&path, side).expect("the map is written");
         let space = format!("space={{ type: continuous, map: {} }}", Value::from(path.to_string_lossy()));
         let walkers = "agents.bird={ count: 1000, sensing: 1, algorithm: { type: random_walk, step: 3 } }";
         Contender::scenario(&format!("side {side}"), "flocking.yaml", &[&space, walkers, "stop.ticks=300"])
     };
     vec![on_map(400), on_map(4000).at_most(2.0, "side 400")]
+}
+
+/// It writes row by row, since Linux counts the peak memory of this process toward that of each later contender.
+fn write_cluttered_map(path: &Path, side: usize) -> io::Result<()> {
+    let random = Random::new(0);
+    let mut file = File::create(path)?;
+    writeln!(file, "type octile\nheight {side}\nwidth {side}\nmap")?;
+    for _ in 0..side {
+        let row: String = (0..side).map(|_| if random.chance(0.1) { '@' } else { '.' }).collect();
+        writeln!(file, "{row}")?;
+    }
+    Ok(())
 }
