@@ -150,7 +150,8 @@ impl<'w> CallHandle<'w> {
         // SAFETY: the cache is only ever copied out of, and the host does not call back.
         let lists = unsafe { &mut *lists.as_ptr() }.insert(FoundLists::NONE);
         ask!(handle, neighbours(index, &raw mut lists.found));
-        lists.describe(call.scene, call.scene.groups.get()[handle.draft.get().group.index()].sensing);
+        let sensing = call.scene.groups.get()[handle.draft.get().group.index()].sensing;
+        lists.finish(call.scene, sensing);
     }
 
     /// Hands the place and each agent around it to `keep`, before the host can reuse the lists.
@@ -162,7 +163,7 @@ impl<'w> CallHandle<'w> {
         if count == 0 {
             return Vec::new();
         }
-        lists.describe(self.scene(), radius);
+        lists.finish(self.scene(), radius);
         let agents = lists.of(self.index, place, self.scene());
         let mut kept = Vec::with_capacity(count);
         agents.for_each(|(offset, body)| kept.push(keep(place, offset, body)));

@@ -38,7 +38,7 @@ impl<'w> FoundLists<'w> {
 
     /// Works out the rest, once the host has filled in what it found within this radius.
     #[inline]
-    pub fn describe(&mut self, scene: &Scene<'w>, radius: f64) {
+    pub fn finish(&mut self, scene: &Scene<'w>, radius: f64) {
         self.elsewhere = match (scene.bounds.dimensions(), scene.wraps) {
             _ if !self.found.offsets.get().is_empty() => OffsetRule::Given,
             (2, false) => OffsetRule::Flat,

@@ -151,7 +151,7 @@ impl HostCall<'_> {
     pub fn find_nearby(&mut self, draft: usize, place: &mut Vec3, radius: f64) {
         let state = self.state;
         self.buffers.nearby.clear();
-        // A look into one cell is too short for all the checks of a general search.
+        // The general search ends in the same look, but its checks would slow wolf-sheep by 4%.
         if (0.0..1.0).contains(&radius)
             && state.space_info().is_plain_cell(*place)
             && self.sees_everyone()
@@ -161,12 +161,12 @@ impl HostCall<'_> {
         {
             state.sense_in_cell(*place, row, &mut self.buffers.nearby);
         } else {
-            self.find_nearby_with_care(draft, place, radius);
+            self.find_nearby_in_general(draft, place, radius);
         }
     }
 
     #[inline(never)]
-    fn find_nearby_with_care(&mut self, draft: usize, place: &mut Vec3, radius: f64) {
+    fn find_nearby_in_general(&mut self, draft: usize, place: &mut Vec3, radius: f64) {
         let is_connected = |&row: &Row| self.state.population().bodies[row].is_connected();
         if !place.is_finite() || radius.is_nan() || radius < 0.0 {
             self.refuse(&format!("it looked for agents within {radius} of {}", Point(*place)));

@@ -148,6 +148,7 @@ fn query<const METRIC: u8, const DENSE: bool>(
     }
 }
 
+/// For a block of more than [`MOST_RUNS`] rows.
 #[inline(never)]
 #[target_feature(enable = "avx2,fma,bmi2,popcnt")]
 fn scan_tall_block<const METRIC: u8, const DENSE: bool>(
@@ -162,8 +163,9 @@ fn scan_tall_block<const METRIC: u8, const DENSE: bool>(
     let bases = (bottom..top + 1).map(|row| row * plan.blocks.columns);
     let runs = bases.map(|base| index.cells.run(base + left..base + right + 1));
     let first_hit = hits.len;
-    if !scan::<METRIC, DENSE>(index.cells.columns.candidates().flat(), runs, &found.probe(plan, except), hits)
-    {
+    let candidates = index.cells.columns.candidates().flat();
+    let is_certain = scan::<METRIC, DENSE>(candidates, runs, &found.probe(plan, except), hits);
+    if !is_certain {
         index.measure_exactly(first_hit, place, plan, hits);
     }
 }
